@@ -1,11 +1,17 @@
 """What a view can ask about the request that it is serving."""
 
+import time
+from datetime import datetime, timedelta
+
 from flask import current_app, g, request
 
+from app import clock
 from app.accounts.users import User
 from app.classes.classrooms import Classroom
 from app.config import Config
 from app.database import Database
+
+ARRIVED = "warpdrill.arrived"  # in the WSGI environ: `time.monotonic()` when the server had the whole request
 
 
 def current_config() -> Config:
@@ -28,6 +34,15 @@ def current_class() -> Classroom:
     """Set under the class rules, with the caller's role in `g.role`."""
     classroom: Classroom = g.classroom
     return classroom
+
+
+def arrived_at() -> datetime:
+    """When the request reached the server, however long it has waited since. Judge deadlines by this."""
+    if "arrived_at" not in g:
+        waited = time.monotonic() - request.environ[ARRIVED] if ARRIVED in request.environ else 0
+        g.arrived_at = clock.now() - timedelta(seconds=waited)
+    moment: datetime = g.arrived_at
+    return moment
 
 
 def client_address() -> str:
