@@ -26,7 +26,7 @@ class Database:
         return self._store.reading()
 
     def writing(self, *, student: int | None = None, synced: bool = True) -> AbstractContextManager[Connection]:
-        """One transaction, on the disk before any reply is sent. Do slow work before it, and never nest it.
+        """One transaction, which is on the disk when it ends. Do slow work before it, and never nest it.
 
         `student` promises that only that person's rows change, which lets PostgreSQL run others alongside.
         With `synced=False` a power cut may undo a SQLite commit: use it only for what nobody would miss.

@@ -1,6 +1,5 @@
 """One SQLite file, shared by every thread and process of a machine."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +11,11 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, event
 
 from app.database.prepared import run_on_driver
 from app.processes import exclusively
-from app.turns import before_replying
 
 PRAGMAS = (
     "journal_mode = WAL",
-    "synchronous = NORMAL",  # which leaves out only the sync after a commit: see `writing`
+    "fullfsync = ON",  # on macOS, a plain fsync leaves the data in the drive's cache
 )
-_sync = getattr(os, "fdatasync", os.fsync)  # as SQLite chooses
 
 
 class _Driver(sqlite3.Connection):
@@ -55,8 +52,7 @@ class SQLite:
         options = {"isolation_level": None, "timeout": 30, "check_same_thread": False, "factory": _Driver}
         self.engine = create_engine(address, connect_args=options, poolclass=NullPool, hide_parameters=True)
         self._idle: list[Connection] = []  # a trip to SQLAlchemy's pool costs as much as two queries
-        file = Path(address.database or "").resolve()
-        self._lock_file, self._log_file = Path(f"{file}.lock"), Path(f"{file}-wal")
+        self._lock_file = Path(f"{Path(address.database or '').resolve()}.lock")
 
         @event.listens_for(self.engine, "connect")
         def configure(driver: sqlite3.Connection, _record: object) -> None:
@@ -82,18 +78,9 @@ class SQLite:
     @contextmanager
     def writing(self, student: int | None, synced: bool) -> Iterator[Connection]:
         with self.reading() as connection:
+            # With FULL, the commit syncs the log before anyone can see the change, and fails if the sync does.
+            run_on_driver(connection, "PRAGMA synchronous = FULL" if synced else "PRAGMA synchronous = NORMAL", {})
             # SQLite's own busy handler sleeps for longer and longer, which starves writers under load.
             with exclusively(self._lock_file), connection.begin():
                 run_on_driver(connection, "BEGIN IMMEDIATE", {})
                 yield connection
-            # `synchronous = FULL` makes this same call, but holds every other writer up until the disk answers.
-            if synced:
-                before_replying(self._sync_log)
-
-    def _sync_log(self) -> None:
-        # SQLite holds no lock on this file, so closing it frees none.
-        log = os.open(self._log_file, os.O_RDONLY)
-        try:
-            _sync(log)
-        finally:
-            os.close(log)

@@ -29,7 +29,7 @@ def answer(db: Database, user: User, attempt: Attempt, given: Answer, step: int 
     """Answer what is being asked. `step` is the `Work.step` that the sender was looking at."""
     work, variant = attempt.work, load_variant(db, attempt.variant_id)
     if attempt.closed_at or step not in (None, work.step):
-        return _repeated(db, attempt)
+        return attempt
     if work.walk is not None:
         walk = [*work.walk, grade(db, user.id, step_part(variant.steps[len(work.walk)]), given, variant.prompt)]
         return _save(db, user, attempt, finished=len(walk) == len(variant.steps), walk=walk)
@@ -40,7 +40,7 @@ def answer(db: Database, user: User, attempt: Attempt, given: Answer, step: int 
         graded = grade(db, user.id, part, given, variant.prompt)
     except Unreadable:
         if step is None and work.parts and work.parts[-1].answer == given:
-            return _repeated(db, attempt)  # the previous part's answer, sent again
+            return attempt  # the previous part's answer, sent again
         raise
     parts = [*work.parts, graded]
     return _save(db, user, attempt, finished=not graded.correct or len(parts) == len(variant.parts), parts=parts)
@@ -100,7 +100,7 @@ def rerate(db: Database, user: User, attempt: Attempt, new_grade: int) -> None:
 
 def _save(db: Database, user: User, attempt: Attempt, *, finished: bool = False, **changes: object) -> Attempt:
     if attempt.closed_at:
-        return _repeated(db, attempt)
+        return attempt
     work = attempt.work.model_copy(update=changes)
     with db.writing(student=user.id) as connection:
         now = clock.now()
@@ -111,12 +111,6 @@ def _save(db: Database, user: User, attempt: Attempt, *, finished: bool = False,
             log.record(connection, saved, clock.study_day(now, user.time_zone), now)
             _mark_seen(connection, saved)
         return saved
-
-
-def _repeated(db: Database, attempt: Attempt) -> Attempt:
-    """The first request may not have reached the disk yet, and this reply must not say that it has."""
-    with db.writing(student=attempt.user_id):
-        return attempt
 
 
 def _mark_seen(connection: Connection, attempt: Attempt) -> None:

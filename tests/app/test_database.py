@@ -1,9 +1,6 @@
-import errno
-import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta, timezone
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,11 +8,10 @@ from hypothesis import strategies as st
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from app.database import Database, sqlite
+from app.database import Database
 from app.database.prepared import Prepared
 from app.database.rows import add, change
-from app.study.tables import attempts, marks, reviews
-from app.turns import InTurn
+from app.study.tables import marks
 
 TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=20)
 ZONES = st.sampled_from([UTC, timezone(timedelta(hours=5, minutes=45)), timezone(timedelta(hours=-11))])
@@ -70,35 +66,9 @@ def test_a_query_left_half_read_does_not_hide_later_writes(site, student):
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize("served", [InTurn, lambda application: application], ids=["in turn", "alone"])
-def test_an_answer_is_on_the_disk_before_its_reply(site, student, monkeypatch, served):
-    site.app.wsgi_app, synced = served(site.app.wsgi_app), []
-
-    def sync(file):
-        assert os.path.samestat(os.fstat(file), Path(f"{site.db.file}-wal").stat())
-        synced.append(len(site.rows(select(reviews))))
-
-    monkeypatch.setattr(sqlite, "_sync", sync)
-    state = student.next()
-    assert synced == []
-    student.api("POST", f"/attempts/{state['attempt']}/answer", {"give_up": True})
-    assert synced == [1]
-
-
-@pytest.mark.sqlite_only
-def test_an_answer_that_cannot_be_synced_is_not_acknowledged(site, student, monkeypatch):
-    def sync(file):
-        raise OSError(errno.EIO, "the disk failed")
-
-    site.app.wsgi_app = InTurn(site.app.wsgi_app)
-    path = f"/attempts/{student.next()['attempt']}/answer"
-    with monkeypatch.context() as failing:
-        failing.setattr(sqlite, "_sync", sync)
-        for _ in range(2):
-            with pytest.raises(OSError, match="the disk failed"):
-                student.api("POST", path, {"give_up": True})
-    assert student.api("POST", path, {"give_up": True}).json["verdict"] == "wrong"
-    assert len(site.rows(select(reviews))) == len(site.rows(select(attempts))) == 1
+def test_syncs_reach_the_drive_on_macos(site):
+    with site.db.writing() as connection:
+        assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
 
 
 @pytest.mark.sqlite_only

@@ -1,6 +1,9 @@
 """Crashes, a full disk, and a lost database."""
 
 import resource
+import shutil
+import subprocess
+import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -8,14 +11,51 @@ import pytest
 import requests
 
 from tests.support.crashes import assert_nothing_lost, kill_under_load
-from tests.support.machine import wait_until
+from tests.support.machine import need, wait_until
 from tests.support.server import Server
+
+# Loaded into a server, this makes every sync fail while the file `broken-disk` is in its data folder.
+FAILING_SYNC = """
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int fsync(int file) {
+    if (access("broken-disk", F_OK) != 0) return syscall(SYS_fsync, file);
+    errno = EIO;
+    return -1;
+}
+int fdatasync(int file) { return fsync(file); }
+"""
 
 
 def test_every_acknowledged_answer_survives_sigkill(site):
     acknowledged = kill_under_load(site.config, [site.person().token for _ in range(4)], kills=3)
     assert len(acknowledged) >= 3
     assert_nothing_lost(site.db, acknowledged)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.skipif(sys.platform != "linux", reason="it replaces a function of the C library with LD_PRELOAD")
+def test_an_answer_that_cannot_be_synced_is_neither_acknowledged_nor_visible(site, student, tmp_path):
+    library, broken = tmp_path / "failing_sync.so", site.config.data / "broken-disk"
+    compile_ = [need(shutil.which("gcc"), "gcc"), "-shared", "-fPIC", "-xc", "-", "-o", library]
+    subprocess.run(compile_, input=FAILING_SYNC, text=True, check=True)
+    with closing(Server(site.config, as_is=True, LD_PRELOAD=str(library))) as server:
+
+        def post(path, **body):
+            headers = {"Authorization": f"Bearer {student.token}"}
+            return requests.post(f"{server.url}/api/v1{path}", json=body, headers=headers)
+
+        first = post("/study/next").json()["attempt"]
+        assert post(f"/attempts/{first}/answer", give_up=True).status_code == 200
+        broken.touch()
+        path = f"/attempts/{post('/study/next').json()['attempt']}/answer"  # opening a question needs no sync
+        assert [post(path, give_up=True).status_code for _ in range(2)] == [503, 503]
+        assert student.api("GET", "/reviews").json["total"] == 1
+        broken.unlink()
+        assert post(path, give_up=True).json()["verdict"] == "wrong"
+    assert student.api("GET", "/reviews").json["total"] == 2
+    assert (site.config.data / "logs/requests.log").read_text().count("/answer 503") == 2
 
 
 def test_workers_end_with_a_killed_server(site):
