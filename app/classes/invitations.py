@@ -11,7 +11,6 @@ from app.accounts.throttle import Limit
 from app.classes.claiming import invitation_link
 from app.classes.classrooms import Classroom
 from app.classes.members import Member, Standing, members_of
-from app.classes.roster_file import Student
 from app.classes.tables import memberships
 from app.config import Config
 from app.database import Database
@@ -39,9 +38,9 @@ def send(db: Database, config: Config, class_id: int, people: Sequence[Member]) 
     return len(user_ids)
 
 
-def send_to_newcomers(db: Database, config: Config, class_id: int, students: Sequence[Student]) -> int:
+def send_to_newcomers(db: Database, config: Config, class_id: int, addresses: Collection[str]) -> int:
     """Also to those who joined by link, so that the owner of an address learns of an account made in their name."""
-    listed = {student.email for student in students}
+    listed = set(addresses)
     with db.reading() as connection:
         uninvited = members_of(connection, class_id, memberships.c.invited_at.is_(None))
     return send(db, config, class_id, [member for member in uninvited if member.email in listed])

@@ -13,7 +13,7 @@ from app.accounts.addresses import clean_email
 from app.accounts.tables import users
 from app.accounts.users import IS_UNPROVEN, create_user, find_user, is_unproven
 from app.classes.classrooms import Role
-from app.classes.roster_file import MAX_CELL, tidy
+from app.classes.details import MAX_CELL, tidy
 from app.classes.sections import in_section
 from app.classes.tables import memberships
 from app.database.rows import add, change

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from app.classes import invitations, members
 from app.classes.classrooms import Role
+from app.classes.details import DETAILS
 from app.classes.members import Member
-from app.classes.roster import DETAILS
 from app.classes.sections import sections_of
 from app.errors import Refused
 from app.web.access import Rule, allow

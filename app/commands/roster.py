@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from app.classes.roster_file import Roster, read_roster
+from app.rosters.reading import Roster, read_roster
 from app.terminal import json_option, report
 from question_bank.formats.source import read_file
 from question_bank.wording import counted
@@ -64,22 +64,24 @@ def into_class(
 ) -> tuple[dict[str, object], list[str]]:
     """What changed: for scripts, and in words."""
     from app import installation
-    from app.classes import invitations, roster
+    from app.classes import invitations
     from app.classes.classrooms import class_by_code
     from app.config import Config
     from app.mail.outbox import finish_sending
+    from app.rosters import importing
 
     config = Config.from_environment()
     db = installation.prepare(config)
     with db.reading() as connection:
         classroom = class_by_code(connection, code)
-    plan, dropped = roster.import_roster(db, classroom.id, read.students, dry_run=dry_run, drop_missing=drop_missing)
-    invited = invitations.send_to_newcomers(db, config, classroom.id, read.students) if invite and not dry_run else 0
+    plan, dropped = importing.import_roster(db, classroom.id, read.students, dry_run=dry_run, drop_missing=drop_missing)
+    to_invite = [student.email for student in read.students] if invite and not dry_run else []
+    invited = invitations.send_to_newcomers(db, config, classroom.id, to_invite)
     finish_sending()
     notes = [f"Not on the roster: {member.email}" for member in plan.missing]
     notes += [f"Held, as someone signed up with it unconfirmed: {student.email}" for student in plan.held]
     notes += [f"Has a student number that another address has: {student.email}" for student in plan.doubled]
-    notes.append(roster.summary(plan, dropped, invited) + " This was a dry run." * dry_run)
+    notes.append(importing.summary(plan, dropped, invited) + " This was a dry run." * dry_run)
     if plan.missing and not drop_missing:
         notes.append("Add --drop-missing to drop those who are not on the roster.")
     if (plan.added or plan.held) and not (dry_run or config.mail):

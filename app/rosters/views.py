@@ -3,15 +3,16 @@ from flask.typing import ResponseReturnValue
 
 from app.accounts import tokens
 from app.accounts.tokens import Purpose
-from app.classes import invitations, roster
-from app.classes.roster_file import Student
+from app.classes import invitations
 from app.errors import NotFound, Refused
+from app.rosters import importing
+from app.rosters.reading import Student
 from app.web.access import Rule, accepts_up_to, allow
 from app.web.context import current_class, current_config, current_db, current_user
 from app.web.forms import submission
 from question_bank.yaml_text import MAX_BYTES
 
-pages = Blueprint("roster", __name__, url_prefix="/classes/<code>/people/roster")
+pages = Blueprint("roster", __name__, url_prefix="/classes/<code>/people/roster", template_folder="templates")
 
 
 @pages.route("", methods=["GET", "POST"])
@@ -24,15 +25,15 @@ def upload() -> ResponseReturnValue:
             data = file.read() if file else request.form.get("text", "").strip().encode()
             if not file and not data:
                 raise Refused("Choose a file, or paste some addresses.")
-            read, class_id = roster.read_upload(data, request.form.get("domain", "")), current_class().id
+            read, class_id = importing.read_upload(data, request.form.get("domain", "")), current_class().id
             with current_db().reading() as connection:
-                plan = roster.plan_roster(connection, class_id, read.students)
+                plan = importing.plan_roster(connection, class_id, read.students)
             kept = {"students": list(map(vars, read.students)), "missing": [member.id for member in plan.missing]}
             with current_db().writing(synced=False) as connection:
                 secret = tokens.issue(connection, Purpose.ROSTER, current_user().id, class_id=class_id, **kept)
             has_mail = bool(current_config().mail)
-            return render_template("classes/preview.html", roster=read, plan=plan, secret=secret, has_mail=has_mail)
-    return render_template("classes/roster.html")
+            return render_template("rosters/preview.html", roster=read, plan=plan, secret=secret, has_mail=has_mail)
+    return render_template("rosters/upload.html")
 
 
 @pages.post("/import")
@@ -44,9 +45,10 @@ def confirm() -> ResponseReturnValue:
         if kept["class_id"] != class_id:
             raise NotFound("That preview is of another class.")
         students = [Student(**cells) for cells in kept["students"]]
-        plan = roster.plan_roster(connection, class_id, students)
+        plan = importing.plan_roster(connection, class_id, students)
         # Someone who joined since the preview was not shown in it, and so is not dropped.
-        dropped = roster.apply_plan(connection, class_id, plan, kept["missing"] if "drop" in form else ())
-    invited = invitations.send_to_newcomers(db, current_config(), class_id, students) if "invite" in form else 0
-    flash(roster.summary(plan, dropped, invited))
+        dropped = importing.apply_plan(connection, class_id, plan, kept["missing"] if "drop" in form else ())
+    to_invite = [student.email for student in students] if "invite" in form else []
+    invited = invitations.send_to_newcomers(db, current_config(), class_id, to_invite)
+    flash(importing.summary(plan, dropped, invited))
     return redirect(url_for("people.index"), 303)

@@ -1,17 +1,15 @@
 """Students from the file that a registrar, Canvas or Moodle exports. docs/importing.md lists the columns."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field, replace
 
 from app.accounts.addresses import clean_email
+from app.classes.details import tidy
 from app.errors import Refused
 from question_bank.formats.source import LineProblem, UnusableFile, quoted
 from question_bank.formats.tables import Row, Table, heading, named_columns, read_tables
 
 MAX_STUDENTS = 20_000
-MAX_CELL = 200
-JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of Persian and Indic names
 
 HEADINGS = {
     "email": "email emailaddress studentemail studentemailaddress universityemail campusemail schoolemail mail "
@@ -104,13 +102,6 @@ def without_header(table: Table) -> Table:
     if len(words) > 1 or len(words) + 1 < sum(map(bool, cells)):
         raise UnusableFile("Add a header row that names the columns, such as First name, Last name, Email, Section.")
     return replace(table, rows=rows, columns={"email": addresses[0]} | dict(zip(["name"], words, strict=False)))
-
-
-def tidy(cell: str) -> str:
-    """Without invisible characters, or the `="007"` with which exports protect leading zeros."""
-    words = unicodedata.normalize("NFC", cell[:MAX_CELL]).split()
-    cell = "".join(sign for sign in " ".join(words) if sign.isprintable() or sign in JOINERS)
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def read_student(row: Row, columns: dict[str, int], domain: str) -> Student | None:

@@ -10,15 +10,15 @@ from app.accounts.tables import users
 from app.accounts.users import IS_UNPROVEN, MAX_NAME_LENGTH
 from app.classes import members
 from app.classes.classrooms import Role
+from app.classes.details import DETAILS
 from app.classes.members import Member, Standing
-from app.classes.roster_file import Roster, Student, read_roster
 from app.classes.tables import memberships
 from app.database import Database
 from app.errors import Refused
+from app.rosters.reading import Roster, Student, read_roster
 from question_bank.formats.source import UnusableFile
 from question_bank.formats.tables import is_workbook
 
-DETAILS = ("student_number", "lms_id", "section")
 LIGHT_BYTES = 250_000
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from app.classes.roster_file import read_roster
+from app.rosters.reading import read_roster
 from question_bank.formats import UnusableFile
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (55)
