@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from app.authoring.topics import find_topic
+from app.catalog.ordering import reorder_questions
 from app.catalog.questions import Status
 from app.catalog.revisions import folded
 from app.catalog.tables import questions, revisions, versions
@@ -68,4 +69,6 @@ def slugs_like(connection: Connection, class_id: int, slug: str) -> set[str]:
 def move(connection: Connection, class_id: int, chosen: Selection, topic: str) -> int:
     find_topic(connection, class_id, topic)
     moving = questions.update().where(chosen, questions.c.topic != topic)
-    return connection.execute(moving.values(topic=topic, edited=True)).rowcount
+    moved = connection.execute(moving.values(topic=topic, edited=True)).rowcount
+    reorder_questions(connection, class_id)
+    return moved

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from app import clock, pool
 from app.accounts.throttle import Limit
 from app.accounts.users import User
 from app.authoring import history, topics
+from app.catalog.ordering import next_position, reorder_questions
 from app.catalog.questions import Status, describe, point_at
 from app.catalog.revisions import Built, Packed, pack, store_revisions
 from app.catalog.tables import questions, versions
@@ -124,7 +125,7 @@ def add_entries(
     if not entries:
         return []
     revision_ids = store_revisions(connection, [entry.revision for entry in entries])
-    positions = _positions(connection, classroom.id, entries)
+    end = next_position(connection, classroom.id)
     rows = [
         {
             "slug": entry.slug,
@@ -135,12 +136,13 @@ def add_entries(
             "title": entry.title,
             "position": position,
         }
-        for entry, revision_id, position in zip(entries, revision_ids, positions, strict=True)
+        for position, (entry, revision_id) in enumerate(zip(entries, revision_ids, strict=True), end)
     ]
     adding = questions.insert().values(class_id=classroom.id, status=status, edited=True)
     added = connection.execute(adding.returning(questions.c.id, questions.c.revision_id), rows).all()
     firsts = [{"question_id": row.id, "revision_id": row.revision_id} for row in added]
     connection.execute(versions.insert().values(author_id=author_id, created_at=clock.now()), firsts)
+    reorder_questions(connection, classroom.id)
     return [row.id for row in added]
 
 
@@ -149,21 +151,8 @@ def replace_entries(connection: Connection, pairs: Sequence[tuple[Record, Entry]
     for (row, entry), revision_id in zip(pairs, revision_ids, strict=True):
         columns = {"topic": entry.topic, "kind": entry.kind, "title": entry.title, "edited": True}
         point_at(connection, row.id, revision_id, author_id, **columns)
-
-
-def _positions(connection: Connection, class_id: int, entries: Sequence[Entry]) -> list[int]:
-    """A question follows the last of its topic, so that it does not wait behind the whole course."""
-    lasts = select(questions.c.topic, func.max(questions.c.position)).filter_by(class_id=class_id)
-    last = dict(connection.execute(lasts.group_by(questions.c.topic)).all())
-    end = max(last.values(), default=0)
-    positions = []
-    for entry in entries:
-        if entry.topic in last:
-            last[entry.topic] += 1
-        else:
-            end += 1
-        positions.append(last.get(entry.topic, end))
-    return positions
+    for class_id in {row.class_id for row, _ in pairs}:
+        reorder_questions(connection, class_id)
 
 
 def _image_problems(connection: Connection, class_id: int, question: Question) -> Iterator[Problem]:

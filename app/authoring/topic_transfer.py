@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from app.authoring.topics import add_topics, fingerprint
+from app.catalog.ordering import reorder_questions
 from app.catalog.tables import topics
 from app.database.rows import Record, change
 from question_bank.formats import LineProblem
@@ -65,6 +66,8 @@ def store_topics(connection: Connection, class_id: int, plan: TopicPlan) -> None
         change(connection, topics, class_id=class_id, slug=topic.id, edited=True, **columns)
     for position, slug in enumerate(plan.order if written else ()):
         change(connection, topics, class_id=class_id, slug=slug, position=position)
+    if plan.updated:
+        reorder_questions(connection, class_id)
 
 
 def class_ids_for(carried: Sequence[Topic], known: Mapping[str, str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 from app import clock
 from app.catalog.explanations import replace_typeset, typeset
 from app.catalog.glossary import store_terms
+from app.catalog.ordering import reorder_questions
 from app.catalog.questions import Status, add_question, describe, point_at
 from app.catalog.revisions import Built, Packed, pack, revision_source, store_revision, store_revisions
 from app.catalog.tables import questions, revisions, topics
@@ -48,6 +49,8 @@ def install_course(db: Database, folder: Path | None = None) -> None:
         for class_id in connection.scalars(select(classes.c.id).where(classes.c.follows_course)).all():
             _follow_topics(connection, class_id, course)
             _follow_questions(connection, class_id, course.questions, revision_ids)
+        for class_id in connection.scalars(select(classes.c.id)).all():
+            reorder_questions(connection, class_id)
         store_terms(connection, course.glossary)
         write_setting(connection, "course", current)
 

@@ -58,7 +58,7 @@ questions = Table(
     required("topic", Text),
     required("kind", Text),
     required("title", Text),
-    required("position", Integer),  # new questions arrive in this order
+    required("position", Integer),  # new questions arrive in this order, which app.catalog.ordering keeps
     required("status", Text),
     Column("status_on_return", Text),  # set while the bundled course lacks the question
     required("edited", Boolean),  # an upgrade of the bundled course leaves it alone

@@ -2,7 +2,6 @@
 
 import graphlib
 import hashlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from question_bank import loading, yaml_text
+from question_bank.course.ordering import in_teaching_order
 from question_bank.errors import Problem, QuestionError, in_file
 from question_bank.files import read_text
 from question_bank.schema import Question, Short, Slug, Text, Topic, Written, problems_in
@@ -75,7 +75,7 @@ def read_course(folder: Path) -> tuple[Course, loading.Loaded]:
         for term in glossary
         if term.topic and term.topic not in known
     ]
-    loaded.questions = _in_teaching_order(loaded.questions, topics)
+    loaded.questions = in_teaching_order(loaded.questions, {topic.id: topic.prerequisites for topic in topics})
     return Course(folder, topics, glossary, tuple(loaded.questions)), loaded
 
 
@@ -105,23 +105,6 @@ def order_problems(topics: Sequence[Topic]) -> Iterator[Problem]:
             if order.get(needed, len(topics)) > order[topic.id]:
                 trouble = "comes later in the list" if needed in order else "is not a topic"
                 yield Problem(f"{needed!r} {trouble}", f"{topic.id}.prerequisites")
-
-
-def _in_teaching_order(questions: Sequence[Question], topics: Sequence[Topic]) -> list[Question]:
-    """A topic starts one rank after its prerequisites, and each level takes a rank. In a rank, topics take turns."""
-    depth: dict[str, int] = {}
-    for topic in topics:
-        depth[topic.id] = 1 + max((depth.get(needed, 0) for needed in topic.prerequisites), default=0)
-    position = {topic.id: index for index, topic in enumerate(topics)}
-    turns: Counter[tuple[str, int]] = Counter()
-
-    def place(question: Question) -> tuple[int, int, int]:
-        topic, level = question.topic, question.level
-        turns[topic, level] += 1
-        return depth.get(topic, 0) + level, turns[topic, level], position.get(topic, 0)
-
-    places = {question.id: place(question) for question in questions}
-    return sorted(questions, key=lambda question: places[question.id])
 
 
 def _read_entries(path: Path, model: type[Entry]) -> tuple[Entry, ...]:
