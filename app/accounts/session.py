@@ -23,9 +23,7 @@ def log_in(connection: Connection, user_id: int) -> None:
 def log_out(connection: Connection) -> Response:
     """Gives the way to the login page."""
     _end_login(connection)
-    response = redirect(url_for("accounts.login"), 303)
-    response.headers["Clear-Site-Data"] = '"storage"'  # drafts stay off a shared computer
-    return response
+    return redirect(url_for("accounts.login"), 303)
 
 
 def password_checked(

@@ -46,6 +46,7 @@ def delete() -> ResponseReturnValue:
         with confirmed_by(request.form["password"]) as (connection, user):
             deletion.delete_account(connection, user)
             response = log_out(connection)
+            response.headers["Clear-Site-Data"] = '"storage"'  # the drafts in this browser go too
         flash("Your account is deleted.")
         return response
     return index()

@@ -27,15 +27,3 @@ document.addEventListener("submit", (event) => {
 // Questions that need a code editor wait for a large screen.
 const screenCookie = `screen=${innerWidth < 700 ? "small" : "large"}; path=/; max-age=31536000; samesite=lax`;
 document.cookie = location.protocol === "https:" ? `__Host-${screenCookie}; secure` : screenCookie;
-
-// Drafts are for their writer alone. They outlast an expired login, but not a logout or another person's login.
-try {
-  const { user } = document.body.dataset;
-  for (const storage of user ? [sessionStorage, localStorage] : []) {
-    if ((storage.getItem("user") ?? user) !== user) storage.clear();
-    storage.setItem("user", user);
-    document.querySelector("form[action='/logout']")?.addEventListener("submit", () => storage.clear());
-  }
-} catch {
-  // Storage is turned off, so it holds nothing.
-}

@@ -1,6 +1,8 @@
-// Work that is kept in the browser. A tab prefers its own copy, so two tabs never overwrite each other's work.
+// Unfinished work that is kept in the browser. It is stored under the id of the person who is logged in, so it outlasts
+// a logout, and no page shows it to anyone else. A tab prefers its own copy, so two tabs never overwrite each other.
 
-export function shelf(key) {
+export function shelf(feature, name) {
+  const key = `${feature}:${document.body.dataset.user}:${name}`;
   return {
     read() {
       try {

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, accept_dialogs, assert_accessible, log_in
+from tests.support.site import PASSWORD
 
 
 def edit(page, old, new):
@@ -70,12 +71,21 @@ def test_work_survives_other_links_a_reload_and_a_lost_signal(visit):
     expect(page.locator("#summary")).to_contain_text("12.5%")
 
 
-def test_a_draft_is_gone_once_someone_else_logs_in(common, visit):
+def test_a_draft_outlasts_a_logout_and_is_shown_only_to_its_writer(common, visit):
+    writer, next_person = common[0].person(), common[0].person()
     page = visit("/lab")
-    page.get_by_label("Launch", exact=True).fill("// mine")
-    stored = "JSON.stringify([localStorage, sessionStorage])"
-    assert "// mine" in page.evaluate(stored)
-    page.goto("/lessons")
-    log_in(page.context, common[0].person(), page.url)
-    page.reload()
-    assert "// mine" not in page.evaluate(stored)
+    launch = page.get_by_label("Launch", exact=True)
+    for person in (writer, next_person):
+        log_in(page.context, person, page.url)
+        page.goto("/lab")
+        expect(page.locator("#summary")).to_contain_text("12.5%")
+        expect(page.locator("#saving")).to_be_empty()
+        launch.fill(f"// {person.user.id}")
+        page.goto("/account")
+        page.get_by_role("button", name="Log out", exact=True).click()
+        page.wait_for_url("**/login")
+    page.get_by_label("Email address").fill(writer.user.email)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    page.get_by_role("link", name="Lab", exact=True).click()
+    expect(launch).to_have_value(f"// {writer.user.id}")

@@ -16,8 +16,8 @@ const currentWork = () => Object.fromEntries(FIELDS.map((name) => [name, form.el
 const same = (one, other) => FIELDS.every((name) => one[name] === other[name]);
 
 // Each way into the lab has a draft of its own, so following a link never replaces other work.
-const draft = shelf(`lab:${form.dataset.user}:draft${location.search}`);
-const pin = shelf(`lab:${form.dataset.user}:pinned`);
+const draft = shelf("lab", `draft${location.search}`);
+const pin = shelf("lab", "pinned");
 const original = currentWork();
 let pinned = pin.read();
 let latest = null;

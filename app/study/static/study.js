@@ -4,7 +4,7 @@ import { shelf } from "../shelf.js";
 import { enlivenParts } from "./parts.js";
 
 const TIMEOUT_MS = 30_000;
-const drafts = shelf("study:draft");
+const drafts = shelf("study", "draft");
 const currentMain = () => document.querySelector("main");
 let leftToday = "";
 

@@ -21,11 +21,11 @@ def test_an_https_address_hardens_the_cookie_and_every_reply(config):
     assert set(attributes) == {"Secure", "HttpOnly", "Path=/", "SameSite=Lax"}
 
 
-@pytest.mark.parametrize("path", ["/logout", "/account/data/delete"])
-def test_leaving_clears_the_browser(student, path):
+@pytest.mark.parametrize(("path", "cleared"), [("/logout", None), ("/account/data/delete", '"storage"')])
+def test_only_deleting_the_account_clears_the_browser(student, path, cleared):
     assert student.get("/account").headers["Cache-Control"] == "no-store"
     reply = student.client.post(path, data={"csrf_token": student.csrf(), "password": PASSWORD})
-    assert (reply.location, reply.headers["Clear-Site-Data"]) == ("/login", '"storage"')
+    assert (reply.location, reply.headers.get("Clear-Site-Data")) == ("/login", cleared)
 
 
 def test_a_connection_is_kept_only_if_its_body_was_read(site, student):
