@@ -110,7 +110,6 @@ def create_token() -> ResponseReturnValue:
     with submission():
         with current_db().writing() as connection:
             label = users.clean_name(request.form["label"])
-            # This also stops a reload from making a second token.
             if any(token.details["label"] == label for token in tokens.api_tokens(connection, current_user())):
                 raise Conflict(f"You already have a token called “{label}”. Revoke it, or use another name.")
             secret = tokens.issue(connection, Purpose.API, current_user().id, label=label)

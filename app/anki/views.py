@@ -8,12 +8,14 @@ from app.classes.classrooms import classes_of
 from app.web.access import Rule, allow
 from app.web.context import current_db, current_user
 from app.web.forms import submission
+from app.web.repeats import safe_to_repeat
 
 pages = Blueprint("anki", __name__, template_folder="templates")
 
 
 @pages.route("/export", methods=["GET", "POST"])
 @allow(Rule.LEARNER)
+@safe_to_repeat
 def export() -> ResponseReturnValue:
     user, form = current_user(), request.form
     with submission() as submitted:

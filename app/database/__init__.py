@@ -1,12 +1,17 @@
 """Connections and transactions, with the same meaning on SQLite and PostgreSQL."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from sqlalchemy import Connection, make_url
 
 from app.database.postgresql import PostgreSQL
 from app.database.sqlite import SQLite
+
+# Runs first in each synced transaction of this thread. A request uses it to store its receipt along with its change.
+before_synced_write: ContextVar[Callable[[Connection], None] | None] = ContextVar("before_synced_write", default=None)
 
 
 class Database:
@@ -25,10 +30,14 @@ class Database:
         """Each statement sees what is committed when it starts."""
         return self._store.reading()
 
-    def writing(self, *, student: int | None = None, synced: bool = True) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def writing(self, *, student: int | None = None, synced: bool = True) -> Iterator[Connection]:
         """One transaction, which is on the disk when it ends. Do slow work before it, and never nest it.
 
         `student` promises that only that person's rows change, which lets PostgreSQL run others alongside.
         With `synced=False` a power cut may undo a SQLite commit: use it only for what nobody would miss.
         """
-        return self._store.writing(student, synced)
+        with self._store.writing(student, synced) as connection:
+            if synced and (first_step := before_synced_write.get()):
+                first_step(connection)
+            yield connection

@@ -10,6 +10,7 @@ letters = Table(
     reference("user_id", "users", on_delete="CASCADE", index=True),
     reference("class_id", "classes", nullable=True),  # an invitation has one, and a password reset has none
     Column("next_try_at", Moment),  # empty once the mail server has refused it for good
+    required("tries", Integer, server_default="0"),
     required("failure", Text, default=""),
     sqlite_autoincrement=True,  # a sender that finishes late must not remove a newer letter
 )

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from app.accounts.addresses import clean_email
 from app.accounts.throttle import Limit
@@ -9,13 +10,15 @@ from app.accounts.users import find_user
 from app.errors import Throttled
 from app.mail import outbox, reminders
 from app.web.access import Rule, allow
-from app.web.context import current_config, current_db, current_user
+from app.web.context import client_address, current_config, current_db, current_user
 from app.web.forms import number_field, submission
 
 pages = Blueprint("mail", __name__, template_folder="templates")
 
-# A stranger who uses these up has only sent the owner links that work. A limit by network could shut out a campus.
+# A stranger who uses these up has only sent the owner links that work.
 RESETS = Limit("requests for this address", 3, timedelta(hours=1))
+# A campus can share one network address, so this is generous and soon over.
+RESETS_FROM_NETWORK = Limit("requests from this network", 100, timedelta(minutes=10))
 
 
 @pages.route("/forgot", methods=["GET", "POST"])
@@ -25,12 +28,9 @@ def forgot() -> ResponseReturnValue:
     with submission() as submitted:
         if submitted and config.mail:
             email = clean_email(request.form["email"])
-            try:
-                RESETS.spend(db, email)
-            except Throttled as refusal:
-                raise Throttled(f"{refusal} Look in your mail: a link sent within the last day still works.") from None
-            # Unsynced, so that the time taken does not tell who has an account.
-            with db.writing(synced=False) as connection:
+            # The counts are written for any address, so the time taken does not tell who has an account.
+            with db.writing() as connection:
+                _count_reset(connection, email)
                 if user := find_user(connection, email):
                     outbox.post(connection, [user.id])
             outbox.send_soon(db, config)
@@ -66,3 +66,11 @@ def stop_reminder(secret: str) -> ResponseReturnValue:
         with current_db().writing(student=user_id) as connection:
             reminders.set_reminder(connection, user_id, None)
     return render_template("mail/stop.html", stopped=stopped)
+
+
+def _count_reset(connection: Connection, email: str) -> None:
+    RESETS_FROM_NETWORK.charge(connection, client_address())
+    try:
+        RESETS.charge(connection, email)
+    except Throttled as refusal:
+        raise Throttled(f"{refusal} Look in your mail: a link sent within the last day still works.") from None

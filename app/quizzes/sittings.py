@@ -87,8 +87,7 @@ def obstacle(quiz: Quiz, allowance: timing.Allowance, used: int) -> str:
 
 def start(db: Database, user: User, quiz_id: int) -> Sitting:
     """The student's open sitting, or else a new one: a double click uses one attempt."""
-    # The first saved answer is synced, and takes this commit to the disk with it.
-    with db.writing(synced=False) as connection:
+    with db.writing() as connection:
         quiz = student_quiz(connection, user, quiz_id)
         earlier = sittings_of(connection, quiz, user.id)
         if earlier and earlier[-1].is_open:

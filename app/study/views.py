@@ -14,6 +14,7 @@ from app.study.work import Attempt
 from app.web.access import Rule, allow
 from app.web.context import current_db, current_user
 from app.web.forms import submission
+from app.web.repeats import safe_to_repeat
 from question_bank.parts import Answer
 
 pages = Blueprint(
@@ -70,6 +71,7 @@ def show(token: str) -> ResponseReturnValue:
 
 @pages.post("/attempts/<token>")
 @allow(Rule.LEARNER)
+@safe_to_repeat
 def act(token: str) -> ResponseReturnValue:
     db, user, attempt = current_db(), current_user(), own_attempt(token)
     form = request.form

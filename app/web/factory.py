@@ -19,6 +19,7 @@ from app.web.cookie import SignedCookie, csrf_token, require_csrf_token
 from app.web.failures import handle_failures
 from app.web.headers import finish_response
 from app.web.openapi import spec
+from app.web.repeats import end_receipt, form_id, settle_repeat, stop_repeat
 from app.web.screening import screen_request
 from app.web.templating import prepare_templates
 
@@ -33,6 +34,10 @@ class IdConverter(IntegerConverter):
 
 
 class Service(Flask):
+    def process_response(self, response: Response) -> Response:
+        # This comes before every `after_request`, so that the headers and the log are those of the reply that is sent.
+        return super().process_response(settle_repeat(response))
+
     def log_exception(self, exc_info: Any) -> None:
         # Flask would log the path, which can hold a link's secret.
         self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
@@ -62,7 +67,7 @@ def create_app(config: Config | None = None) -> Flask:
     prepare_templates(app)
     handle_failures(app)
     app.session_interface = SignedCookie()
-    app.jinja_env.globals["csrf_token"] = csrf_token
+    app.jinja_env.globals |= {"csrf_token": csrf_token, "form_id": form_id}
 
     @app.before_request
     def admit() -> None:
@@ -72,6 +77,7 @@ def create_app(config: Config | None = None) -> Flask:
         screen_request()
         if view and not is_api_call():
             require_csrf_token()
+        stop_repeat()
 
     @app.get("/api/v1/openapi.json")
     @allow(Rule.PUBLIC)
@@ -79,6 +85,7 @@ def create_app(config: Config | None = None) -> Flask:
         return jsonify(spec.spec)
 
     app.after_request(finish_response)
+    app.teardown_request(end_receipt)
     for blueprint in _blueprints(Path(app.root_path)):
         app.register_blueprint(blueprint)
     return app

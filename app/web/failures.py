@@ -1,17 +1,20 @@
 """One error page, and one error format for the API and for scripts."""
 
 from http import HTTPStatus
+from urllib.parse import quote
 
 from flask import Flask, current_app, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import OperationalError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from app.errors import NotSignedIn, Refused
 from app.web.context import is_api_call
+from app.web.receipts import AlreadySent
 
 PLAIN_WORDS = {
     404: "There is nothing at this address.",
+    405: "This address does not take that kind of request.",
     413: "That is larger than this page accepts.",
     500: "Something went wrong on our side. Nothing that was saved before is lost.",
 }
@@ -19,37 +22,54 @@ PLAIN_WORDS = {
 
 def handle_failures(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
+    app.register_error_handler(AlreadySent, _already_sent)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OperationalError, _database_down)
 
 
 def _refused(error: Refused) -> ResponseReturnValue:
-    if isinstance(error, NotSignedIn) and not _wants_json():
+    if isinstance(error, NotSignedIn) and not wants_json():
         return redirect(
             url_for("accounts.login", next=request.full_path.rstrip("?") if request.method == "GET" else None)
         )
-    return _failure(error.status, str(error))
+    return failure_reply(error.status, str(error))
+
+
+def _already_sent(_error: AlreadySent) -> ResponseReturnValue:
+    """`settle_repeat` puts the first send's reply in its place."""
+    return failure_reply(409, "This was sent before, and was not done again.")
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
+    # A refused form is drawn again at the address that it was sent to, where a reload or a bookmark then finds no page.
+    if isinstance(error, MethodNotAllowed) and request.method in ("GET", "HEAD") and not wants_json():
+        return redirect(_nearest_page(request.path))
     status = error.code or 500
     allowed = {name: value for name, value in error.get_headers() if name == "Allow"}
-    return _failure(status, PLAIN_WORDS.get(status, error.description or ""), allowed)
+    return failure_reply(status, PLAIN_WORDS.get(status, error.description or ""), allowed)
+
+
+def _nearest_page(path: str) -> str:
+    """Such as /account for /account/password."""
+    routes = current_app.url_map.bind("")
+    while path and not routes.test(path, "GET"):
+        path = path.rpartition("/")[0]
+    return quote(path) or "/"
 
 
 def _database_down(error: OperationalError) -> ResponseReturnValue:
     current_app.logger.error("The database failed: %s", error.orig)
     message = "The database cannot be reached, or its disk is full, so this may not be saved. Send it again shortly."
-    return _failure(503, message, {"Retry-After": "5"})
+    return failure_reply(503, message, {"Retry-After": "5"})
 
 
-def _wants_json() -> bool:
+def wants_json() -> bool:
     return is_api_call() or request.accept_mimetypes.best == "application/json"
 
 
-def _failure(status: int, message: str, headers: dict[str, str] | None = None) -> ResponseReturnValue:
+def failure_reply(status: int, message: str, headers: dict[str, str] | None = None) -> ResponseReturnValue:
     g.pop("refusal", None)
-    if _wants_json():
+    if wants_json():
         return jsonify(error={"status": status, "message": message}), status, headers or {}
     page = render_template("error.html", title=HTTPStatus(status).phrase, status=status, message=message)
     return page, status, headers or {}

@@ -70,6 +70,7 @@ spec = SpecTree(
     backend=_Calls,
     title="Warpdrill",
     version="1",
+    description="Send an `Idempotency-Key` header with any call that changes something, and a retry acts only once.",
     mode="strict",
     validation_error_status=400,
     validation_error_model=Failure,

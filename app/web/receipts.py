@@ -1,0 +1,89 @@
+"""The stored record that a request has had its effect, with the reply that it got."""
+
+import hashlib
+import hmac
+import secrets
+import time
+import zlib
+from base64 import urlsafe_b64encode
+from datetime import timedelta
+
+from cryptography.fernet import Fernet
+from sqlalchemy import Connection, select
+
+from app import clock
+from app.database import Database
+from app.database.rows import Record, put
+from app.errors import Conflict
+from app.web.tables import receipts
+
+KEPT_FOR = timedelta(days=7)
+WAIT_SECONDS, POLL_SECONDS = 10, 0.02  # for the reply of a first send that is still running
+
+
+class AlreadySent(Exception):
+    """Another send of the same request has made the change. This is no `Refused`, so that views let it through."""
+
+
+class Receipt:
+    """`secret` names the form or the call, and is never stored. `content` is everything that was sent.
+
+    A form that comes again with other values is a new action. With `single_use`, that is an error instead.
+    """
+
+    def __init__(self, secret: str, content: bytes, *, single_use: bool) -> None:
+        def derive(purpose: bytes) -> bytes:
+            return hmac.digest(secret.encode(), purpose, hashlib.sha256)
+
+        self._key, self._fingerprint = derive(b"key").hex(), derive(b"fingerprint" + content).hex()
+        self._cipher = Fernet(urlsafe_b64encode(derive(b"cipher" + content)))
+        self._request_id, self._single_use = secrets.token_hex(8), single_use
+
+    def write(self, connection: Connection) -> None:
+        """Call it in the transaction that makes the change, so that a crash keeps both or neither."""
+        if self._earlier_send(connection):
+            raise AlreadySent
+        values = {"key": self._key, "fingerprint": self._fingerprint, "request_id": self._request_id}
+        put(connection, receipts, **values, reply=None, created_at=clock.now())
+
+    def is_repeat(self, db: Database) -> bool:
+        with db.reading() as connection:
+            return self._earlier_send(connection) is not None
+
+    def is_written(self, db: Database) -> bool:
+        """Whether this very request changed something."""
+        with db.reading() as connection:
+            row = self._row(connection)
+        return row is not None and row.request_id == self._request_id
+
+    def save_reply(self, db: Database, reply: str) -> None:
+        sealed = self._cipher.encrypt(zlib.compress(reply.encode()))
+        with db.writing(synced=False) as connection:
+            own = receipts.update().filter_by(key=self._key, request_id=self._request_id)
+            connection.execute(own.values(reply=sealed))
+            connection.execute(receipts.delete().where(receipts.c.created_at < clock.now() - KEPT_FOR))
+
+    def first_reply(self, db: Database) -> str:
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            with db.reading() as connection:
+                row = self._earlier_send(connection)
+            if row and row.fingerprint != self._fingerprint:
+                raise Conflict("This Idempotency-Key was used for a different request. Use a new key for each.")
+            if row and row.reply:
+                return zlib.decompress(self._cipher.decrypt(row.reply)).decode()
+            if not row or time.monotonic() > deadline:
+                raise Conflict(
+                    "This was sent before, and was not done again. The first time is still running, or was cut "
+                    "short. Check what has been saved before you start over."
+                )
+            time.sleep(POLL_SECONDS)
+
+    def _earlier_send(self, connection: Connection) -> Record | None:
+        row = self._row(connection)
+        if row and row.request_id != self._request_id and (self._single_use or row.fingerprint == self._fingerprint):
+            return row
+        return None
+
+    def _row(self, connection: Connection) -> Record | None:
+        return connection.execute(select(receipts).filter_by(key=self._key)).first()
