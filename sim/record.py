@@ -159,6 +159,7 @@ class Tracing:
     max_events: int = 2000  # a warp
     moves: bool = False  # also trace register moves, which are not counted as instructions
     sectors: Callable[[SectorAccess], None] | None = None  # called for every global access of every warp
+    workload: bool = False  # fill in `Run.workload`
 
 
 @dataclass(frozen=True)
@@ -170,6 +171,27 @@ class SectorAccess:
     sectors: NDArray[np.int64]  # device address // 32
     warps: NDArray[np.int32]  # for each sector, the warp that asked
     step: int  # how many global instructions this batch ran before this one
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """A flag for each element of a buffer."""
+
+    read: NDArray[np.bool_]  # before anything wrote it, so the kernel saw its first value
+    written: NDArray[np.bool_]
+
+
+@dataclass
+class Workload:
+    """How the work was shared. A step is one value that one thread loads, stores or shuffles."""
+
+    steps: int = 0
+    global_steps: int = 0  # those that reach global memory
+    longest_chain: int = 0  # steps that follow one another, in one thread or across barriers
+    busy_threads: int = 0  # that take a step, or make an atomic update
+    writing_threads: int = 0  # that write global memory
+    repeated_stores: int = 0  # to an element of a buffer that another block also stores to
+    footprints: dict[str, Footprint] = field(default_factory=dict)  # named as in `Run.buffers`
 
 
 @dataclass(frozen=True)
@@ -205,6 +227,7 @@ class Run:
     buffers: dict[str, NDArray[Any]] = field(default_factory=dict)  # by parameter name, in argument order
     bases: dict[str, int] = field(default_factory=dict)  # the device address at which each global buffer starts
     trace: list[WarpTrace] = field(default_factory=list)
+    workload: Workload = field(default_factory=Workload)  # empty, unless `Tracing` asks for it
 
     @property
     def blocks(self) -> int:

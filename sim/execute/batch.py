@@ -127,6 +127,8 @@ class Batch:
     def exchange(self, collective: ir.Collective, lanes: Mask, operands: list[Dense]) -> Dense:
         if operands and self._names_absent(operands[0], lanes):
             self.observer.findings.absent_lanes(collective.line)
+        if self.observer.meter and collective.op.startswith("shfl"):
+            self.observer.meter.shuffle(lanes)
         return exchange(collective.op, lanes, operands)
 
     def _names_absent(self, members: Dense, lanes: Mask) -> bool:
@@ -246,6 +248,8 @@ class Batch:
         assert isinstance(end, ir.Collective)
         if end.op == "syncwarp":
             self.observer.races.syncwarp(lanes, operands[0])
+            if self.observer.meter:
+                self.observer.meter.meet(lanes, whole_block=False)
         else:
             result = self.exchange(end, lanes, operands)
             for at, group in groups.items():
@@ -279,6 +283,8 @@ class Batch:
         if self.alive is not self.threads:
             self.observer.findings.barrier_after_return(end.line, lanes, self.threads)
         self.observer.races.barrier(lanes, everyone=lanes.count == self.alive.count)
+        if self.observer.meter:
+            self.observer.meter.meet(lanes, whole_block=True)
         self._send(at, 0, lanes)
 
     def _wake(self) -> None:

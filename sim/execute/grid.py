@@ -95,6 +95,8 @@ def _run_grid(
             threads = _threads(run.threads_per_block, width, blocks.count)
             placed = _place(plan, registers, blocks)
             Batch(plan, blocks, threads, placed, memory, observer, watchdog, forecast, output).run()
+            if observer.meter:
+                observer.meter.end()
     except RunawayError as error:
         if not observer.findings.aborted:
             raise

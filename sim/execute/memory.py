@@ -77,9 +77,9 @@ class Memory:
         _check_size(launch, limit)
         for parameter, argument in zip(launch.kernel.parameters, launch.arguments, strict=True):
             self.arguments.append(self._argument(parameter.name, argument))
+        self._add_variables(launch)
         for name, values in inputs.items():
             self._copy_in(name, np.ravel(values))
-        self._add_variables(launch)
         address = FIRST_DEVICE_ADDRESS
         for region in self.regions[1:]:
             if region.space in ("global", "constant"):
@@ -100,13 +100,14 @@ class Memory:
         return Pointer(region, argument.offset)
 
     def _copy_in(self, name: str, values: Array) -> None:
-        if name not in self.buffers:
+        variables = {region.name: region for region in self.variables.values() if region.starts_written}
+        if not (region := self.buffers.get(name) or variables.get(name)):
             raise SimError(f"there is an input for `{name}`, but the launch's buffers are {', '.join(self.buffers)}")
-        contents = self.buffers[name].contents()
+        contents = region.contents()
         if values.size != contents.size:
             raise SimError(f"the input for `{name}` has {values.size} elements, but its buffer has {contents.size}")
         contents[:] = values
-        self.buffers[name].starts_written = True
+        region.starts_written = True
 
     def _add_variables(self, launch: ir.Launch) -> None:
         origins, _ = lay_out_shared(launch)

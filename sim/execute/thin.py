@@ -181,5 +181,7 @@ class Turns:
             if region.space == "global" and offsets.size:
                 tally.add((site.line, "global", site.kind), listed_cost(requests[active], offsets, site.size))
                 batch.watchdog.reached(site, int(offsets.min()), int(offsets.max()))
+                if meter := batch.observer.meter:
+                    meter.access(site.kind, region, site.size, self._spread(self._lanes)[active], offsets)
             for (scalar, at), name in zip(site.pieces, operation.sources[1:], strict=False):
                 region.view(scalar, site.size, at)[offsets // site.size] = self._spread(self._values[name])[active]

@@ -41,6 +41,11 @@ def compile_launch(source: str, launch: str, arch: int = 900) -> ir.Launch:
         raise SimError("the source nests calls, templates and expressions too deeply to compile") from None
 
 
+def parse_declarations(source: str, arch: int = 900) -> list[syntax.Declaration]:
+    """All that `source` declares at its top level, host code included. Raises `SimError`."""
+    return _parse(source, arch).declarations
+
+
 @lru_cache(maxsize=64)
 def _parse(source: str, arch: int) -> _File:
     preprocessor = Preprocessor({"__CUDA_ARCH__": object_macro(str(arch))})

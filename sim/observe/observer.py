@@ -15,6 +15,7 @@ from sim.observe.findings import Findings
 from sim.observe.races import Races
 from sim.observe.trace import Tracer
 from sim.observe.unwritten import Unwritten
+from sim.observe.workload import WorkloadMeter
 from sim.record import WARP_SIZE, AccessKind, Budget, Run, SectorAccess, Tracing
 
 
@@ -33,6 +34,7 @@ class Observer:
         spaces = {"global", "shared"} - unchecked if run.blocks * run.threads_per_block > 1 else set()
         checked = [region for region in memory.regions if region.space in spaces]
         self.races = Races(self.findings, checked, budget.shadow_bytes)
+        self.meter = WorkloadMeter(run.workload, memory.buffers) if tracing.workload else None
         self._sectors = tracing.sectors
         self._regions = memory.regions
         self._unwritten: dict[Region, Unwritten] = {}
@@ -43,6 +45,8 @@ class Observer:
         self._global_steps = 0
         self.races.begin(blocks)
         self.tracer.begin(blocks)
+        if self.meter:
+            self.meter.begin(blocks)
         for region in self._regions:
             starts_anew = region.space == "shared" or (region.space == "global" and not blocks.first)
             if starts_anew and not region.starts_written and region.kinds - {"store"}:
@@ -51,6 +55,9 @@ class Observer:
     def count(self, line: int, kind: AccessKind, accesses: list[Access], pairs: bool) -> None:
         for access in accesses:
             self.tally.transfer(line, kind, access, pairs)
+            if self.meter:
+                lanes, elements = access.mask.numbers(access.mask.copies), access.elements(access.mask.copies)
+                self.meter.access(kind, access.region, access.size, lanes.ravel(), elements.ravel() * access.size)
             if self._sectors and access.region.space == "global":
                 sectors, warps = distinct_sectors(access)
                 warps += self._blocks.first * self._blocks.width // WARP_SIZE
