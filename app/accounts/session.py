@@ -2,19 +2,20 @@
 
 from contextlib import AbstractContextManager
 
-from flask import redirect, session, url_for
+from flask import redirect, request, session, url_for
 from sqlalchemy import Connection
 from werkzeug import Response
 
 from app.accounts import tokens
 from app.accounts.passwords import NO_MATCH, authenticated, browser_mark
 from app.accounts.tokens import Purpose
-from app.accounts.users import User
+from app.accounts.users import User, adopt_time_zone
 from app.web.context import client_address, current_db, current_user
 
 
 def log_in(connection: Connection, user_id: int) -> None:
-    """Call it last, in the write that checked or set the password."""
+    """Call it last, in the write that checked or set the password. The form's `time_zone` is the browser's."""
+    adopt_time_zone(connection, user_id, request.form.get("time_zone", ""))
     _end_login(connection)
     session["login"] = tokens.issue(connection, Purpose.LOGIN, user_id)
     session["mark"] = browser_mark(connection, user_id)

@@ -12,6 +12,7 @@ users = Table(
     required("confirmed", Boolean, default=False),  # the address is known to be theirs, and was not only typed in
     required("deleted", Boolean, default=False),  # only a name is left, for the quiz grades that classes keep
     required("time_zone", Text, default="UTC"),
+    required("time_zone_is_set", Boolean, default=False),  # until it is, the next login takes the browser's zone
     required("is_owner", Boolean, default=False),
     required("can_teach", Boolean, default=False),
     Column("locked_until", Moment),  # while sitting a quiz that closes study, the lab and exports

@@ -50,18 +50,23 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
+def clean_time_zone(name: str) -> str:
+    if name not in time_zones():
+        raise Refused(f"“{name[:80]}” is not a time zone. Give one such as Europe/Paris or America/Chicago.")
+    return name
+
+
 def create_user(
     connection: Connection,
     email: str,
     name: str,
     password_hash: str | None,
     *,
-    time_zone: str = "UTC",
+    time_zone: str | None = None,
     can_teach: bool = False,
     is_owner: bool = False,
     confirmed: bool = False,
 ) -> User:
-    """`time_zone` is the browser's guess, so one that we do not know is no reason to refuse."""
     email = clean_email(email)
     if find_user(connection, email):
         raise Conflict(f"There is already an account for {email}.")
@@ -71,7 +76,8 @@ def create_user(
         email=email,
         name=clean_name(name),
         password_hash=password_hash,
-        time_zone=time_zone if time_zone in time_zones() else "UTC",
+        time_zone=clean_time_zone(time_zone or "UTC"),
+        time_zone_is_set=bool(time_zone),
         can_teach=can_teach,
         is_owner=is_owner,
         confirmed=confirmed or is_owner,
@@ -96,9 +102,22 @@ def user_by_id(connection: Connection, user_id: int) -> User:
 
 
 def update_profile(connection: Connection, user: User, name: str, time_zone: str) -> None:
-    if time_zone not in time_zones():
-        raise Refused(f"“{time_zone[:80]}” is not a time zone. Pick one from the list, such as Europe/Paris.")
-    change(connection, users, id=user.id, name=clean_name(name), time_zone=time_zone)
+    rename_user(connection, user.id, name)
+    set_time_zone(connection, user.id, time_zone)
+
+
+def rename_user(connection: Connection, user_id: int, name: str) -> None:
+    change(connection, users, id=user_id, name=clean_name(name))
+
+
+def set_time_zone(connection: Connection, user_id: int, time_zone: str) -> None:
+    change(connection, users, id=user_id, time_zone=clean_time_zone(time_zone), time_zone_is_set=True)
+
+
+def adopt_time_zone(connection: Connection, user_id: int, guess: str) -> None:
+    """Take the browser's zone if the account has none yet. A zone that we do not know is no reason to refuse."""
+    if guess in time_zones() and not connection.scalar(select(users.c.time_zone_is_set).filter_by(id=user_id)):
+        set_time_zone(connection, user_id, guess)
 
 
 def has_owner(connection: Connection) -> bool:

@@ -25,11 +25,11 @@ def setup(secret: str) -> ResponseReturnValue:
         tokens.inspect(connection, Purpose.SETUP, secret)
     with submission() as submitted:
         if submitted:
-            account, zone = submitted_account(), request.form.get("time_zone", "")
+            account = submitted_account()
             with current_db().writing() as connection:
                 tokens.redeem(connection, Purpose.SETUP, secret)
                 tokens.revoke_all(connection, None, Purpose.SETUP)
-                owner = users.create_user(connection, *account, time_zone=zone, can_teach=True, is_owner=True)
+                owner = users.create_user(connection, *account, can_teach=True, is_owner=True)
                 create_class(connection, request.form["class_name"], owner)
                 log_in(connection, owner.id)
             return redirect(url_for("study.home"), 303)

@@ -38,14 +38,14 @@ def unclaimed_account(connection: Connection, email: str) -> User | None:
     return user_by_id(connection, user_id) if user_id else None
 
 
-def sign_up(connection: Connection, email: str, name: str, password_hash: str, time_zone: str) -> User:
+def sign_up(connection: Connection, email: str, name: str, password_hash: str) -> User:
     """By a join link."""
     if unclaimed_account(connection, email):
         raise Conflict(
             "That address is on a class roster, so only its invitation can claim it. "
             "If you have none, see “Forgot your password?” on the login page."
         )
-    return create_user(connection, email, name, password_hash, time_zone=time_zone)
+    return create_user(connection, email, name, password_hash)
 
 
 def vouch(connection: Connection, email: str, name: str, password_hash: str, *, can_teach: bool) -> User:

@@ -35,7 +35,7 @@ def join(secret: str) -> ResponseReturnValue:
                 SIGN_UPS.spend(current_db(), client_address())
                 account = submitted_account()
                 with current_db().writing() as connection:
-                    student = claiming.sign_up(connection, *account, request.form.get("time_zone", ""))
+                    student = claiming.sign_up(connection, *account)
                     classrooms.enrol(connection, classroom.id, student)
                     log_in(connection, student.id)
             return _welcome(classroom.name)
@@ -51,12 +51,11 @@ def invitation(secret: str) -> ResponseReturnValue:
         is_new = bool(claiming.unclaimed_account(connection, user.email))
     with submission() as submitted:
         if submitted:
-            password_hash, guess = hash_password(request.form["password"]), request.form.get("time_zone", "")
-            zone = guess if is_new and guess in users.time_zones() else user.time_zone
+            password_hash = hash_password(request.form["password"])
             with current_db().writing() as connection:
                 tokens.redeem(connection, Purpose.INVITATION, secret)
                 claiming.claim(connection, user.id, password_hash)
-                users.update_profile(connection, user, request.form.get("name", user.name), zone)
+                users.rename_user(connection, user.id, request.form.get("name", user.name))
                 log_in(connection, user.id)
             return _welcome(class_name)
     return render_template("classes/invitation.html", account=user, class_name=class_name, is_new=is_new)

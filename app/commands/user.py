@@ -20,12 +20,15 @@ def command() -> None:
 @click.option("--name", required=True)
 @click.option("--instructor", is_flag=True, help="May make classes, and teaches the one in --class.")
 @click.option("--class", "code", metavar="CODE", help="The class to join.")
+@click.option("--time-zone", metavar="ZONE", help="Such as Europe/Paris. By default, the browser's at the first login.")
 @json_option
-def add(email: str, name: str, instructor: bool, code: str | None, as_json: bool) -> None:
+def add(email: str, name: str, instructor: bool, code: str | None, time_zone: str | None, as_json: bool) -> None:
     """Make an account, and print an API token for it. The password is asked for, or read from stdin."""
     password_hash = passwords.hash_password(_read_password())
     with installation.prepare().writing() as connection:
         user = vouch(connection, email, name, password_hash, can_teach=instructor)
+        if time_zone:
+            users.set_time_zone(connection, user.id, time_zone)
         if code:
             enrol(connection, class_by_code(connection, code).id, user, Role.INSTRUCTOR if instructor else Role.STUDENT)
         token = tokens.issue(connection, tokens.Purpose.API, user.id, label="Made with the account")

@@ -44,8 +44,10 @@ def format_day(day: date) -> str:
 
 
 def format_moment(moment: datetime) -> str:
+    """On the reader's clock, and naming its zone: "CET", or "UTC+04" for a zone that has no short name."""
     local = moment.astimezone(ZoneInfo(g.user.time_zone))
-    return f"{format_day(local)}, {local:%H:%M}"
+    zone = f"{local:%Z}"
+    return f"{format_day(local)}, {local:%H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
 
 
 def page_url(page: int) -> str:
