@@ -30,7 +30,9 @@ class Limit:
         """The same, within a write."""
         key, now = self._key(who), clock.now()
         connection.execute(throttles.delete().where(throttles.c.resets_at <= now))
-        row = connection.execute(select(throttles).where(throttles.c.key == key)).first()
+        # A count that ends far ahead was begun while the clock was wrong, and would lock someone out until then.
+        current = select(throttles).where(throttles.c.key == key, throttles.c.resets_at <= now + 2 * self.per)
+        row = connection.execute(current).first()
         used, resets_at = (row.uses, row.resets_at) if row else (0, now + self.per)
         if used >= self.uses:
             minutes = math.ceil((resets_at - now) / timedelta(minutes=1))

@@ -34,6 +34,9 @@ LIFETIMES = {
     Purpose.ROSTER: timedelta(hours=1),
 }
 
+# How many of a person's tokens, for each purpose, are kept even when they have expired.
+KEPT = 50
+
 _IS_VALID = (
     (tokens.c.digest == bindparam("wanted_digest"))
     & (tokens.c.purpose == bindparam("wanted_purpose"))
@@ -44,7 +47,7 @@ _HOLDER = Prepared(USERS.join_from(tokens, users).where(_IS_VALID))
 
 def issue(connection: Connection, purpose: Purpose, user_id: int | None = None, **details: object) -> str:
     secret, now = secrets.token_hex(24), clock.now()
-    connection.execute(tokens.delete().where(tokens.c.expires_at < now))
+    _delete_old(connection, purpose, user_id)
     add(
         connection,
         tokens,
@@ -93,6 +96,16 @@ def revoke_api_token(connection: Connection, user: User, token_id: int) -> None:
     connection.execute(
         tokens.delete().where(tokens.c.id == token_id, tokens.c.user_id == user.id, tokens.c.purpose == Purpose.API)
     )
+
+
+def _delete_old(connection: Connection, purpose: Purpose, user_id: int | None) -> None:
+    """The clock can be wrong for a while, so no login or link is deleted only because it has expired."""
+    expired = tokens.delete().where(tokens.c.expires_at < clock.now())
+    theirs = (tokens.c.user_id == user_id) & (tokens.c.purpose == purpose)
+    newest = select(tokens.c.id).where(theirs).order_by(tokens.c.id.desc()).limit(KEPT)
+    connection.execute(expired.where(theirs, tokens.c.id.not_in(newest)))
+    # A roster's preview holds students' details, and is soon made again.
+    connection.execute(expired.where(tokens.c.purpose == Purpose.ROSTER))
 
 
 def _lookup(purpose: Purpose, secret: str) -> dict[str, object]:

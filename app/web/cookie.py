@@ -5,6 +5,7 @@ import secrets
 
 from flask import Flask, Request, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from itsdangerous import BadSignature
 
 from app.errors import Refused
 
@@ -23,14 +24,22 @@ class SignedCookie(SecureCookieSessionInterface):
             return SecureCookieSession()
         header = request.environ["HTTP_COOKIE"]
         if (content := self._verified.get(header)) is None:
-            content = dict(super().open_session(app, request) or {})
-            # Flashed messages are a list, which a request changes in place. Expiry is the database's to judge.
+            content = self._verify(app, request)
+            # Flashed messages are a list, which a request changes in place.
             if "login" not in content or "_flashes" in content or len(header) > LONGEST_HEADER:
                 return SecureCookieSession(content)
             if len(self._verified) >= REMEMBERED:
                 self._verified.clear()
             self._verified[header] = content
         return SecureCookieSession(content)
+
+    def _verify(self, app: Flask, request: Request) -> dict[str, object]:
+        """The database judges expiry. Flask would check the cookie's age, and drop it when the clock steps back."""
+        serializer, value = self.get_signing_serializer(app), request.cookies.get(self.get_cookie_name(app))
+        try:
+            return dict(serializer.loads(value)) if serializer and value else {}
+        except BadSignature:
+            return {}
 
 
 def csrf_token() -> str:
