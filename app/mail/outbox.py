@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from app import clock
 from app.accounts import passwords
@@ -21,7 +21,10 @@ from app.mail.server import Courier, Deferred, MailServer, Undeliverable, unusab
 from app.mail.tables import letters
 
 # A letter is taken by moving its next try this far on, which also brings it back after a crash.
-RETRY_AFTER = timedelta(minutes=5)
+# It is well over the time that the mail server has to answer, or a second sender would send a copy meanwhile.
+TAKEN_FOR = timedelta(minutes=30)
+# The pauses between tries, which add up to about four days. After the last, the letter is given up.
+PAUSES = [timedelta(minutes=min(5 * 2**tries, 240)) for tries in range(30)]
 OUTAGE_PAUSE = timedelta(minutes=1)  # shorter, so that a letter that breaks the connection falls behind the rest
 
 INVITATION = """\
@@ -100,10 +103,16 @@ def send_waiting(db: Database, server: MailServer, site_url: str) -> Round:
             if done.sent == sent_before:
                 done.problems.append(failure := unusable(error))
                 with db.writing(synced=False) as connection:
-                    due = letters.update().where(letters.c.next_try_at <= clock.now())
+                    due = letters.update().where(_is_due())
                     connection.execute(due.values(failure=failure, next_try_at=clock.now() + OUTAGE_PAUSE))
                 break
     return done
+
+
+def _is_due() -> ColumnElement[bool]:
+    """A try that lies further ahead than any pause was set while the clock was wrong."""
+    now = clock.now()
+    return (letters.c.next_try_at <= now) | (letters.c.next_try_at > now + 2 * max(PAUSES))
 
 
 def _is_any_due(db: Database) -> bool:
@@ -116,15 +125,19 @@ def _send_one(db: Database, courier: Courier, site_url: str, done: Round) -> boo
     with db.writing() as connection:
         if not (letter := _next_letter(connection)):
             return False
-        change(connection, letters, id=letter.id, next_try_at=clock.now() + RETRY_AFTER)
+        change(connection, letters, id=letter.id, next_try_at=clock.now() + TAKEN_FOR, tries=letter.tries + 1)
         subject, text = _write(connection, letter, site_url)
     try:
         courier.send(letter.email, subject, text)
     except (Undeliverable, OSError) as error:
-        done.problems.append(f"{letter.email}: {error}")
-        next_try_at = None if isinstance(error, Undeliverable) else clock.now() + RETRY_AFTER
+        failure, next_try_at = str(error) if isinstance(error, Undeliverable | Deferred) else unusable(error), None
+        if letter.tries >= len(PAUSES):
+            failure = f"Given up after {letter.tries + 1} tries. {failure}"
+        elif not isinstance(error, Undeliverable):
+            next_try_at = clock.now() + PAUSES[letter.tries]
+        done.problems.append(f"{letter.email}: {failure}")
         with db.writing(synced=False) as connection:
-            change(connection, letters, id=letter.id, failure=str(error), next_try_at=next_try_at)
+            change(connection, letters, id=letter.id, failure=failure, next_try_at=next_try_at)
         if not isinstance(error, Undeliverable | Deferred):
             raise
     else:
@@ -139,7 +152,7 @@ def _next_letter(connection: Connection) -> Record | None:
     due = (
         select(letters, users.c.email, classes.c.name.label("classroom"))
         .select_from(letters.join(users).outerjoin(classes))
-        .where(letters.c.next_try_at <= clock.now())
+        .where(_is_due())
     )
     in_turn = due.order_by(letters.c.class_id.is_not(None), letters.c.next_try_at, letters.c.id)
     return connection.execute(in_turn.limit(1)).first()

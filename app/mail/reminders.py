@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, or_, select
@@ -82,11 +82,16 @@ def _owed(connection: Connection) -> Iterator[tuple[User, date, int, str]]:
         user, now = User(*columns), clock.now()
         day = clock.study_day(now, user.time_zone)
         is_early = HOURS.index(now.astimezone(ZoneInfo(user.time_zone)).hour) < HOURS.index(hour)
-        if is_early or (last_day and last_day >= day):
+        if is_early or last_day in _already_sent(day):
             continue
         studied = connection.execute(select(tallies.c.day).filter_by(user_id=user.id, day=day)).first()
         if not studied and (waiting := workload(connection, user, Wish()).total):
             yield user, day, waiting, secret
+
+
+def _already_sent(day: date) -> list[date]:
+    """A change of time zone can take a student back two days. A later day was marked while the clock was wrong."""
+    return [day + timedelta(ahead) for ahead in range(3)]
 
 
 def _mark(db: Database, user: User, day: date) -> bool:
@@ -94,7 +99,7 @@ def _mark(db: Database, user: User, day: date) -> bool:
     unsent = reminders.update().where(
         reminders.c.user_id == user.id,
         reminders.c.hour.is_not(None),
-        or_(reminders.c.last_day.is_(None), reminders.c.last_day < day),
+        or_(reminders.c.last_day.is_(None), reminders.c.last_day.not_in(_already_sent(day))),
     )
     with db.writing(student=user.id) as connection:
         return connection.execute(unsent.values(last_day=day)).rowcount > 0

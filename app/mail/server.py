@@ -2,15 +2,21 @@
 
 import smtplib
 import ssl
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from email import policy
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid, parseaddr
 from urllib.parse import unquote, urlsplit
 
+from werkzeug.urls import iri_to_uri
+
 PORTS = {"smtp": 25, "smtps": 465}
-TIMEOUT_SECONDS = 20
+TIMEOUT_SECONDS = 60  # for each step of connecting and logging in
+# A server may scan a message before it answers, and one that we give up on may still deliver it (RFC 5321, 4.5.3.2).
+MESSAGE_TIMEOUT_SECONDS = 600
 
 
 class Undeliverable(ValueError):
@@ -52,7 +58,8 @@ class MailServer:
     @contextmanager
     def connect(self) -> Iterator["Courier"]:
         """Every failure to reach the server, here or later, is an OSError."""
-        tls, domain = ssl.create_default_context(), parseaddr(self.sender)[1].rpartition("@")[2]
+        tls = ssl.create_default_context()
+        domain = parseaddr(self.sender)[1].rpartition("@")[2].encode("idna").decode()
         smtp = (
             smtplib.SMTP_SSL(self.host, self.port, domain, timeout=TIMEOUT_SECONDS, context=tls)
             if self.tls_at_once
@@ -65,9 +72,11 @@ class MailServer:
             if self.user:
                 if not isinstance(smtp.sock, ssl.SSLSocket):
                     raise smtplib.SMTPException("The connection is not encrypted, so the password was not sent.")
-                smtp.login(self.user, self.password)
+                _log_in(smtp, self.user, self.password)
+            _set_timeout(smtp, MESSAGE_TIMEOUT_SECONDS)
             yield Courier(smtp, self.sender, domain)
             with suppress(OSError):
+                _set_timeout(smtp, TIMEOUT_SECONDS)
                 smtp.quit()
 
 
@@ -81,12 +90,14 @@ class Courier:
         # A header would read something like `a(b)@x` or `a:b@x` as another address.
         if parseaddr(address) != ("", address) or "=?" in address:
             raise Undeliverable("Mail cannot be sent to an address with these characters.")
-        message = EmailMessage()
+        message = EmailMessage(policy.default.clone(refold_source="none"))
         message["From"], message["To"], message["Subject"] = self.sender, address, subject.replace("=?", "= ?")
         message["Date"], message["Message-ID"] = formatdate(), make_msgid(domain=self.domain)
         message["Auto-Submitted"] = "auto-generated"
         if stop_link:
-            message["List-Unsubscribe"] = f"<{stop_link}>"
+            # Set raw, because the library would fold a long link into encoded words, which mail programs cannot use.
+            message.set_raw("List-Unsubscribe", f"<{iri_to_uri(stop_link)}>")
+            message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         # Left to itself, the library would wrap a long link.
         message.set_content(text, cte="7bit" if text.isascii() else "quoted-printable")
         try:
@@ -100,9 +111,34 @@ class Courier:
 
 
 def unusable(error: OSError) -> str:
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"The mail server cannot be used. It answered: {_quoted(error.smtp_code, error.smtp_error)}"
     return f"The mail server cannot be used: {error}"
 
 
+def _log_in(smtp: smtplib.SMTP, user: str, password: str) -> None:
+    if (user + password).isascii():
+        smtp.login(user, password)
+        return
+    # smtplib sends only ASCII, though the standard asks for UTF-8 (RFC 4616).
+    smtp.ehlo_or_helo_if_needed()
+    has_plain = "PLAIN" in smtp.esmtp_features.get("auth", "").upper().split()
+    code, reply = smtp.docmd("AUTH", "PLAIN" if has_plain else "LOGIN")
+    for answer in [f"\0{user}\0{password}"] if has_plain else [user, password]:
+        if code == 334:
+            code, reply = smtp.docmd(b64encode(answer.encode()).decode())
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(code, reply)
+
+
+def _set_timeout(smtp: smtplib.SMTP, seconds: float) -> None:
+    if smtp.sock:
+        smtp.sock.settimeout(seconds)
+
+
 def _failure(code: int, reply: bytes | str) -> Undeliverable | Deferred:
-    words = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
-    return (Undeliverable if code >= 500 else Deferred)(f"The mail server answered: {code} {words}")
+    return (Undeliverable if code >= 500 else Deferred)(f"The mail server answered: {_quoted(code, reply)}")
+
+
+def _quoted(code: int, reply: bytes | str) -> str:
+    return f"{code} {reply.decode(errors='replace') if isinstance(reply, bytes) else reply}"

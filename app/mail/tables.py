@@ -9,7 +9,7 @@ letters = Table(
     serial(),
     reference("user_id", "users", on_delete="CASCADE", index=True),
     reference("class_id", "classes", nullable=True),  # an invitation has one, and a password reset has none
-    Column("next_try_at", Moment),  # empty once the mail server has refused it for good
+    Column("next_try_at", Moment),  # empty once it is refused for good, or given up
     required("tries", Integer, server_default="0"),
     required("failure", Text, default=""),
     sqlite_autoincrement=True,  # a sender that finishes late must not remove a newer letter

@@ -9,7 +9,7 @@ from app.accounts.throttle import Limit
 from app.accounts.users import find_user
 from app.errors import Throttled
 from app.mail import outbox, reminders
-from app.web.access import Rule, allow
+from app.web.access import Rule, allow, without_csrf_token
 from app.web.context import client_address, current_config, current_db, current_user
 from app.web.forms import number_field, submission
 
@@ -58,10 +58,11 @@ def reminder() -> ResponseReturnValue:
 
 @pages.route("/reminder/stop/<secret>", methods=["GET", "POST"])
 @allow(Rule.PUBLIC)
+@without_csrf_token  # a mail program's own Unsubscribe button posts here
 def stop_reminder(secret: str) -> ResponseReturnValue:
     with current_db().reading() as connection:
         user_id = reminders.reminded_by_secret(connection, secret)
-    # Mail scanners open links, so only the button stops it.
+    # Mail scanners open links, so only a POST stops it.
     if stopped := request.method == "POST":
         with current_db().writing(student=user_id) as connection:
             reminders.set_reminder(connection, user_id, None)

@@ -54,6 +54,12 @@ def accepts_up_to(max_bytes: int) -> Callable[[View], View]:
     return mark
 
 
+def without_csrf_token(view: View) -> View:
+    """For a view that another program posts to. It must take its authority from the address, never from the cookie."""
+    vars(view)["without_csrf_token"] = True
+    return view
+
+
 def is_static(endpoint: str | None) -> bool:
     return (endpoint or "").rpartition(".")[2] == "static"
 

@@ -75,7 +75,7 @@ def create_app(config: Config | None = None) -> Flask:
         view = app.view_functions.get(request.endpoint or "")
         request.max_content_length = getattr(view, "max_bytes", MAX_REQUEST_BYTES)
         screen_request()
-        if view and not is_api_call():
+        if view and not is_api_call() and not hasattr(view, "without_csrf_token"):
             require_csrf_token()
         stop_repeat()
 

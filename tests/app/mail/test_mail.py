@@ -8,7 +8,7 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 from sqlalchemy import select
 
-from app.mail import outbox
+from app.mail import outbox, views
 from app.mail.reminders import send_reminders
 from app.mail.server import MailServer, Undeliverable
 from app.mail.tables import letters
@@ -105,6 +105,67 @@ def test_a_refused_address_is_shown_and_only_a_deferred_one_is_retried(site, tra
     travel(minutes=6)
     send(site)
     assert inbox.recipients() == ["cy@example.edu", "bob@example.edu"]
+
+
+def test_a_letter_that_is_always_deferred_is_tried_ever_less_often_and_then_given_up(site, travel, instructor, inbox):
+    inbox.refusals = {"ada@example.edu": "452 Mailbox full"}
+    import_roster(instructor, "ada@example.edu", invite="on")
+    tries_by_day = [0] * 7
+    for hour in range(7 * 24):
+        travel(hours=1)
+        tries_by_day[hour // 24] += len(send(site).problems)
+    assert 10 >= tries_by_day[0] > tries_by_day[1] == tries_by_day[3] == 6
+    assert tries_by_day[5:] == [0, 0]
+    page = instructor.get(f"/classes/{site.classroom.code}/people").text
+    assert "Given up after 31 tries. The mail server answered: 452" in page
+
+
+def test_a_server_that_is_slow_to_accept_a_message_gets_it_once(site, travel, student, inbox):
+    def scan_for_ten_minutes():
+        travel(minutes=10)
+        patience.append(connections[0].sock.gettimeout())
+        meanwhile.append(outbox._is_any_due(site.db))
+
+    patience, meanwhile, inbox.on_message = [], [], scan_for_ten_minutes
+    with site.db.writing() as connection:
+        outbox.post(connection, [student.user.id])
+    with site.config.mail.connect() as courier:
+        connections = [courier.smtp]
+        outbox._send_one(site.db, courier, site.config.url, outbox.Round())
+    travel(hours=1)
+    send(site)
+    assert (patience, meanwhile, inbox.recipients()) == ([600], [False], [student.user.email])
+
+
+def test_mail_goes_on_once_a_clock_that_jumped_ahead_is_put_right(site, travel, student, inbox):
+    student.post("/account/reminder", hour=4)
+    travel(days=100)
+    assert send(site, send_reminders).sent == 1
+    inbox.refusals = {student.user.email: "450 Later"}
+    site.visitor().post("/forgot", email=student.user.email)
+    outbox.finish_sending()
+    travel(days=-100)
+    inbox.refusals = {}
+    assert (send(site).sent, send(site, send_reminders).sent) == (1, 1)
+
+
+def test_resets_are_limited_by_network(site, travel, inbox):
+    visitor, limit = site.visitor(), views.RESETS_FROM_NETWORK
+    with site.db.writing() as connection:
+        for _ in range(limit.uses - 1):
+            limit.charge(connection, "127.0.0.1")
+    assert [visitor.post("/forgot", email=f"{name}@example.edu").status_code for name in "ab"] == [200, 429]
+    visitor.client.environ_base["REMOTE_ADDR"] = "127.0.0.2"
+    assert visitor.post("/forgot", email="b@example.edu").status_code == 200
+
+
+def test_a_mail_programs_own_button_stops_the_reminder(site, student, inbox):
+    student.post("/account/reminder", hour=4)
+    send(site, send_reminders)
+    [message] = inbox.to(student.user.email)
+    field, value = message["List-Unsubscribe-Post"].split("=")
+    assert site.visitor().client.post(message["List-Unsubscribe"].strip("<>"), data={field: value}).status_code == 200
+    assert "Turn off" not in student.get("/account/reminder").text
 
 
 def test_a_reminder_comes_once_a_study_day_from_its_hour(site, travel, inbox):
