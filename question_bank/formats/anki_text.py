@@ -1,22 +1,18 @@
 """Anki's "Notes in Plain Text": `#key:value` lines, then one note a row."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
 
 from question_bank.formats.cards import add_card
+from question_bank.formats.cloze import cloze_cards
 from question_bank.formats.collector import Collector, Skip, paragraphs
 from question_bank.formats.rich_text import RichText
 from question_bank.formats.source import quoted
 from question_bank.formats.tables import Row, split_rows, survey
 
-MAX_CLOZES = 50
-
 SETTING = re.compile(
     r"(?i)#(separator|html|tags|columns|notetype|deck|if matches|(?:tags|notetype|deck|guid) column):(.*)"
 )
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
-CLOZE = re.compile(r"\{\{c(\d{1,3})::((?:(?!\{\{c|\}\}(?!\})).)*+)\}\}", re.DOTALL)
 SOUND = re.compile(r"\[sound:[^\[\]]*\]")
 OLD_TEX = {"[$]": "\\(", "[/$]": "\\)", "[$$]": "\\[", "[/$$]": "\\]"}
 
@@ -66,28 +62,12 @@ def add_note(row: Row, settings: dict[str, str], collector: Collector) -> None:
         raise Skip("Image occlusion notes are not supported.")
     collector.topic = about["deck"].rpartition("::")[2].strip()[:200] or collector.topic
     tags = f"{settings.get('tags', '')} {row.cell(special.get('tags'))}".split()
-    cloze = bool(CLOZE.search(cells[0]))
+    cloze = cloze_cards(cells[0])
     extra = paragraphs(*map(text, cells[1 if cloze else 2 :]))
     sides = [cells[0], "".join(cells[1:2])]
-    cards = dict(cloze_cards(cells[0])) if cloze else {"1": sides}
+    cards = cloze or {1: sides}
     if "and reversed" in about["notetype"] and not cloze:
-        cards["2"] = sides[::-1]
+        cards[2] = sides[::-1]
     for number, (front, back) in cards.items():
         identity = about["guid"] and f"anki {about['guid']} {number}"
         add_card(collector, row.line, text(front), text(back), explanation=extra, tags=tags, identity=identity)
-
-
-def cloze_cards(field: str) -> Iterator[tuple[str, list[str]]]:
-    """One card for each cloze number: the text with those gaps, and the text in full."""
-    if "{{c" in CLOZE.sub("", field):
-        raise Skip("Nested or unclosed cloze deletions are not supported.")
-
-    def shown(gap: re.Match[str], hidden: str = "") -> str:
-        words, _, hint = gap[2].partition("::")
-        return f"[{hint or '…'}]" if gap[1] == hidden else words
-
-    numbers = sorted({gap[1] for gap in CLOZE.finditer(field)}, key=int)
-    if len(numbers) > MAX_CLOZES:
-        raise Skip(f"A note can have at most {MAX_CLOZES} cloze numbers.")
-    for number in numbers:
-        yield number, [CLOZE.sub(partial(shown, hidden=number), field), CLOZE.sub(shown, field)]

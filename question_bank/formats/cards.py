@@ -7,14 +7,25 @@ from itertools import pairwise
 from typing import Any
 
 from question_bank.formats.collector import Collector, numbered_lines, paragraphs
-from question_bank.formats.source import quoted
+from question_bank.formats.source import is_title, quoted
 from question_bank.markup.syntax import HEADING
 
-SEPARATOR = re.compile(r"(?<!`)(`{1,3}+)(?!`)(?:[^`]|(?!\1(?!`))`++)*+\1|(?P<mark>(?<!:):::(?!:))")
+CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)(?:[^`]|(?!\1(?!`))`++)*+\1")
+SEPARATOR = re.compile(rf"{CODE_SPAN.pattern}|(?P<mark>(?<!:):::(?!:))")
+# What a slip of the hand makes of the separator. C's `a::b`, `::b` and `for (;;)` are not among them.
+MISTYPED_SEPARATOR = re.compile(
+    r"""(?<![\s:;(])\s*+(?::\s?[:;]|;\s?:|;;;|(?<=\s);;|：：)[:;：]*+(?=\s|$)(?!\s*\))
+      | ^\s*::\s | [?.]\s*::(?!\() | ::\d | :::: | ：：： | ;;; | \w\?\s*[:;]\s""",
+    re.VERBOSE,
+)
+# A question, or two halves with some other sign between them.
+CARD_LIKE = re.compile(r"\?|\S\t|\w: |::|\s[-–—=>|:;]{1,3}\s")
+QUESTION_AND_ANSWER = re.compile(r"\?\s+\S")
 FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+FRONTLESS = re.compile(rf"\s*::|{FENCE.pattern}")
 VERDICT = re.compile(r"(?i)(?:^|(?<=\s))(?<!true or )(?-i:(True|False|TRUE|FALSE))\.$")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
-CONTINUES = re.compile(r"\s|[-*+|>] |\d+[.)] |\$\$")
+BLOCK_MARK = re.compile(r"\s*+(?:[-*+|>] |\d+[.)] |\$\$)?")  # a line's indentation, and its bullet or the like
 CUT_SHORT = re.compile(r"[a-z]+ [a-z]+\b.*[.?]$|Error:", re.DOTALL)
 LOST_FRONTS_OF_A_DAMAGED_FILE = 3
 
@@ -25,6 +36,15 @@ class Line:
     text: str
     code: bool = False
     sides: list[str] = field(default_factory=list)  # the text around each separator, if it has any
+    mistyped: bool = False  # it seems meant as a card, but has no separator
+
+    @property
+    def is_card(self) -> bool:
+        return bool(self.sides) or self.mistyped
+
+    @property
+    def prose(self) -> str:
+        return "" if self.code else CODE_SPAN.sub("code", self.text)
 
 
 @dataclass
@@ -54,15 +74,35 @@ def read_lines(text: str, collector: Collector) -> list[Line]:
                 for inside in lines[opener + bool(split_sides(lines[opener].text)) : index + 1]:
                     inside.code = True
                 line.code, fence = not mark, ""
+            elif re.fullmatch(rf"{fence}\w+", code.strip()):
+                collector.note(opener + 1, "This code block is never closed.")
+                opener = index
     if fence:
         collector.note(opener + 1, "This code block is never closed.")
     for line in lines:
         line.sides = [] if line.code else split_sides(line.text)
+    for line in loose_lines(lines):
+        line.mistyped = bool(MISTYPED_SEPARATOR.search(line.prose))
     return lines
 
 
-def has_separator(block: list[Line]) -> bool:
-    return any(line.sides for line in block)
+def loose_lines(lines: list[Line]) -> Iterator[Line]:
+    """Lines of prose with no separator, except those that a card needs because its own line leaves a side empty."""
+    needed = set()
+    for index, line in enumerate(lines):
+        for step, side in ((-1, 0), (1, -1)):
+            if line.sides and not line.sides[side].strip():
+                at = index + step
+                while 0 <= at < len(lines) and not lines[at].sides and (lines[at].code or lines[at].text.strip()):
+                    needed.add(at)
+                    at += step
+    for index, line in enumerate(lines):
+        if not (line.sides or line.code or index in needed or is_heading(line)):
+            yield line
+
+
+def has_card(block: list[Line]) -> bool:
+    return any(line.is_card for line in block)
 
 
 def is_heading(line: Line) -> bool:
@@ -84,14 +124,14 @@ def blocks(lines: list[Line]) -> Iterator[list[Line]]:
     whole = False
     for run, following in zip(runs, [*runs[1:], []], strict=False):
         if block and not is_heading(block[0]) and not is_heading(run[0]):
-            begins_next = has_separator(run) or bool(following and following[0].text.lstrip().startswith(":::"))
+            begins_next = has_card(run) or bool(following and following[0].text.lstrip().startswith(":::"))
             if (run[0].code and not begins_next) if whole else (run[0].code or block[-1].code):
                 block += [Line(run[0].number, ""), *run]
-                whole = whole or has_separator(run)
+                whole = whole or has_card(run)
                 continue
         if block:
             yield block
-        block, whole = run, has_separator(run)
+        block, whole = run, has_card(run)
     if block:
         yield block
 
@@ -100,17 +140,38 @@ def joined(*texts: str) -> str:
     return "\n".join(texts).strip()
 
 
+def check_loose_lines(block: list[Line], collector: Collector) -> None:
+    """Where cards stand one to a line, a line with no separator may be a faulty card or a part of its neighbour."""
+    cards = [line for line in block if line.sides]
+    if len(cards) in (0, len(block)):
+        return
+
+    def mark_of(line: Line) -> str:
+        return re.sub(r"\d+", "1", BLOCK_MARK.findall(line.text)[0])
+
+    for line in loose_lines(block):
+        if line.mistyped or not line.text or mark_of(line) not in ("", mark_of(cards[0])):
+            continue
+        if len(cards) > 1 and CARD_LIKE.search(line.prose):
+            line.mistyped = True
+        elif len(cards) > 1 or QUESTION_AND_ANSWER.search(line.prose):
+            collector.note(line.number, "This line has no :::, so it is read as a part of the card next to it.")
+
+
+def lacks_separator(line: Line) -> str:
+    return f"There is no ::: between a question and an answer in {quoted(line.text)}."
+
+
 def cards_in(block: list[Line], collector: Collector) -> Iterator[Card]:
-    marked = [index for index, line in enumerate(block) if line.sides]
+    check_loose_lines(block, collector)
+    marked = [index for index, line in enumerate(block) if line.is_card]
     # Lines between two cards end the first, unless the second has no front of its own.
-    starts = [0] + [
-        before + 1 if not block[index].sides[0].strip() or FENCE.match(block[index].text) else index
-        for before, index in pairwise(marked)
-    ]
+    starts = [0] + [before + 1 if FRONTLESS.match(block[index].text) else index for before, index in pairwise(marked)]
     for index, start, end in zip(marked, starts, [*starts[1:], len(block)], strict=True):
         line, tail = block[index], block[index + 1 : end]
-        if end < len(block) and tail and line.sides[-1].strip() and not (tail[0].code or CONTINUES.match(tail[0].text)):
-            collector.note(tail[0].number, "This line has no :::, so it is read as more of the answer above.")
+        if line.mistyped:
+            collector.skip(line.number, lacks_separator(line))
+            continue
         first = joined(*(above.text for above in block[start:index]), line.sides[0])
         last = joined(line.sides[-1], *(below.text for below in tail))
         middles = [SENTENCE_END.split(side.strip()) for side in line.sides[1:-1]]
@@ -147,14 +208,14 @@ def read(text: str, collector: Collector) -> None:
     cards: list[Card] = []
     for index, block in enumerate(blocks(read_lines(text, collector))):
         first = block[0].text.strip()
-        if has_separator(block):
+        if has_card(block):
             cards += cards_in(block, collector)
         elif is_heading(block[0]):
             collector.topic = first.strip("# ")[:200] or collector.topic
-        elif index == 0 and len(block) == 1 and first[-1] not in ".?:" and "::" not in first:
-            continue  # the file's title
+        elif index == 0 and len(block) == 1 and is_title(first):
+            continue
         elif first.strip("-=*_") or len(block) > 1:
-            collector.skip(block[0].number, f"There is no ::: between a question and an answer in {quoted(first)}.")
+            collector.skip(block[0].number, lacks_separator(block[0]))
     damaged = sum(not split_verdict(card.front)[0] for card in cards) >= LOST_FRONTS_OF_A_DAMAGED_FILE
     for card in cards:
         # Where many fronts were lost whole, others will have lost their beginnings.

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import groupby
 
 from question_bank.formats.collector import Collector, Skip, numbered_lines
 from question_bank.formats.moodle import FULL_CREDIT, Answer, MoodleQuestion, add_question, category_topic
@@ -15,37 +17,97 @@ MAX_ANSWERS = 100
 # While a question is cut up, each escaped sign is held as a lone surrogate, which no decoded text contains.
 ESCAPES = {"\\" + sign: chr(0xD800 + index) for index, sign in enumerate("\\:#={}~n")}
 RESTORED = {ord(held): "\n" if escape == "\\n" else escape[1] for escape, held in ESCAPES.items()}
+ESCAPE = re.compile(r"\\[\\:#={}~n]")
+CATEGORY = re.compile(r"(?i)\$CATEGORY:")
+ANSWERS_START = re.compile(r"(?<!\\)\{\s*+(?:[=~#]|(?i:t|f|true|false)\s*[#}])")
+UNTITLED_QUESTION = re.compile(rf"(?!\s*+(?:::|//|\{{)).*?{ANSWERS_START.pattern}")
 STYLE = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 TITLE = re.compile(r"::(.*?)::", re.DOTALL)
+ANY_MARK = re.compile(r"(~|(?<![=!<>])=(?!=))")
+LINE_MARK = re.compile(r"(?m)^[ \t]*([=~])")
+# Where answers start lines, the = of `x = y` is C. A mark further along has a space before it, and an = none after.
+SPACED_MARK = re.compile(r"(?m)(?:^[ \t]*|(?<=[ \t])(?=~|=[^\s=]))([=~])")
 WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d+)?)%")
 VERDICTS = {"T": "true", "TRUE": "true", "F": "false", "FALSE": "false"}
 
 
-def entries(text: str) -> Iterator[tuple[int, str]]:
-    """Each question's first line and text. A blank line ends one, and so does a new title after its answers."""
-    start, lines, answered = 0, list[str](), False
-    for number, raw in numbered_lines(text + "\n"):
-        line = raw.strip()
-        if line.startswith("//"):
+@dataclass
+class Passage:
+    """The lines of one question or category, and the comments that go with them."""
+
+    line: int = 0
+    lines: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    braces: str = ""  # its first three, escaped ones aside
+    is_answered: bool = False  # its answers have been closed
+    last_words: str = ""  # the end of its text so far, without its answers
+
+    def add(self, number: int, line: str, comments: list[str]) -> None:
+        self.line = self.line or number
+        self.lines.append(line if self.lines else line.lstrip())
+        self.comments += comments
+        before, self.braces = self.braces, (self.braces + re.sub("[^{}]", "", ESCAPE.sub("", line)))[:3]
+        self.last_words = line
+        if self.braces == "{}" != before:
+            text = ESCAPE.sub("", "\n".join(self.lines))
+            stem, _, after = re.split("[{}]", text)
+            self.is_answered, self.last_words = bool(ANSWERS_START.search(text)), after.strip() or stem.strip()
+
+    def ends_before(self, line: str, one_to_a_line: bool) -> bool:
+        if CATEGORY.match(self.lines[0]) or CATEGORY.match(line) or TITLE.match(line):
+            return True
+        if self.is_answered:
+            # Answers in the middle of a sentence stand for a missing word, and the sentence may go on below them.
+            is_complete = self.last_words.endswith((".", "?", "!", ":"))
+            return is_complete or line[0].isupper() or line[0] == ":" or bool(UNTITLED_QUESTION.match(line))
+        if self.braces == "{":
+            return one_to_a_line and bool(UNTITLED_QUESTION.match(line))
+        return one_to_a_line and not self.lines[0].startswith("::") and not line.startswith("{")
+
+
+def passages(text: str) -> Iterator[Passage]:
+    for blank, run in groupby(numbered_lines(text), key=lambda numbered: not numbered[1].strip()):
+        if not blank:
+            yield from split_paragraph([(number, line.rstrip()) for number, line in run])
+
+
+def split_paragraph(lines: list[tuple[int, str]]) -> Iterator[Passage]:
+    """GIFT wants a blank line between questions, but people also write them directly under each other."""
+    one_to_a_line = sum(bool(UNTITLED_QUESTION.match(line)) for _, line in lines) > 1
+    passage, comments = Passage(), list[str]()
+    for number, line in lines:
+        if line.lstrip().startswith("//"):
+            comments.append(line)
             continue
-        if lines and (not line or lines[0].startswith("$CATEGORY:") or (answered and line.startswith("::"))):
-            yield start, "\n".join(lines)
-            lines = []
-        if line:
-            start, answered = (start, answered) if lines else (number, False)
-            answered = answered or "}" in line.replace("\\}", "")
-            lines.append(raw.rstrip() if lines else line)
+        if passage.lines and passage.ends_before(line.lstrip(), one_to_a_line):
+            yield passage
+            passage = Passage()
+        passage.add(number, line, comments)
+        comments = []
+    if passage.lines:
+        passage.comments += comments
+        yield passage
 
 
 def read(text: str, collector: Collector) -> None:
-    for line, entry in entries(text):
-        if entry.startswith("$CATEGORY:"):
-            collector.topic = category_topic(entry.removeprefix("$CATEGORY:")) or collector.topic
+    for passage in passages(text):
+        entry = "\n".join(passage.lines)
+        if category := CATEGORY.match(entry):
+            collector.topic = category_topic(entry[category.end() :]) or collector.topic
             continue
         try:
-            add_question(Entry(line, collector).parse(entry), collector)
+            question = Entry(passage.line, collector).parse(entry)
+            question.id_number = next(iter(labels("id", passage.comments)), "")
+            question.extras["tags"] = labels("tag", passage.comments)
+            add_question(question, collector)
         except Skip as reason:
-            collector.skip(line, reason)
+            collector.skip(passage.line, reason)
+
+
+def labels(name: str, comments: list[str]) -> list[str]:
+    """Moodle exports a question's ID number and tags in a comment: `// [id:q7] [tag:warps] [tag:week 2]`."""
+    found = re.findall(rf"\[{name}:((?:\\\]|[^\]\n]){{1,200}}+)\]", "\n".join(comments))
+    return [label.replace("\\]", "]").strip() for label in found if label.strip()]
 
 
 class Entry:
@@ -61,7 +123,7 @@ class Entry:
 
     def parse(self, entry: str) -> MoodleQuestion:
         question = self.question
-        entry = re.sub(r"\\[\\:#={}~n]", lambda escape: ESCAPES[escape[0]], entry)
+        entry = ESCAPE.sub(lambda escape: ESCAPES[escape[0]], entry)
         if title := TITLE.match(entry):
             question.extras["title"] = " ".join(title[1].translate(RESTORED).split())[:200]
             entry = entry[title.end() :]
@@ -126,9 +188,24 @@ class Entry:
 def split_answers(text: str) -> list[tuple[str, float, str]]:
     """Each answer's text, credit and feedback."""
     text = text.strip()
-    # Where every answer starts a line, an unescaped = or ~ further along is C, not another answer.
-    by_line = len(re.findall(r"(?m)^[ \t]*[=~]", text)) > 1 and not re.search(r"\S[ \t]+~\S", text)
-    pieces = re.split(r"(?m)^[ \t]*([=~])" if by_line else r"(~|(?<![=!<>])=(?!=))", text)
+    by_line = len(LINE_MARK.findall(text)) > 1
+    answers = split_at(SPACED_MARK, text) if by_line else []
+    if any(credit > 0 for _, credit, _ in answers):
+        is_doubtful = keys_among(answers) > keys_among(split_at(LINE_MARK, text))
+    else:
+        answers = split_at(ANY_MARK, text)
+        is_doubtful = bool(re.search(r"\S = \S|\w=\w", text))
+    if is_doubtful and "~" in text and keys_among(answers) > 1:
+        raise Skip("An = inside an option would mark a second right answer. Write it as \\=, or start a line with it.")
+    return answers
+
+
+def keys_among(answers: list[tuple[str, float, str]]) -> int:
+    return sum(credit == FULL_CREDIT for _, credit, _ in answers)
+
+
+def split_at(marks: re.Pattern[str], text: str) -> list[tuple[str, float, str]]:
+    pieces = marks.split(text)
     pieces = ["=", *pieces] if pieces[0].strip() or len(pieces) == 1 else pieces[1:]
     if len(pieces) > 2 * MAX_ANSWERS:
         raise Skip(f"A question can have at most {MAX_ANSWERS} answers.")
@@ -138,7 +215,4 @@ def split_answers(text: str) -> list[tuple[str, float, str]]:
         credit = float(weight[1].replace(",", ".")) if weight else FULL_CREDIT * (mark == "=")
         answer, _, feedback = piece[weight.end() if weight else 0 :].partition("#")
         answers.append((answer, credit, feedback))
-    keys = sum(credit == FULL_CREDIT for _, credit, _ in answers)
-    if not by_line and "~" in text and keys > 1 and re.search(r"\S = \S|\w=\w", text):
-        raise Skip("An = inside an option would mark a second right answer. Write it as \\=.")
     return answers

@@ -35,7 +35,8 @@ class MoodleQuestion:
     many: bool = False
     ordered: bool = False
     unit: str = ""
-    extras: dict[str, Any] = field(default_factory=dict)  # title, hints, tags and identity
+    id_number: str = ""  # unique within its category
+    extras: dict[str, Any] = field(default_factory=dict)  # title, hints and tags
 
 
 def category_topic(path: str) -> str:
@@ -51,6 +52,7 @@ def add_question(question: MoodleQuestion, collector: Collector) -> None:
     if not question.prompt:
         raise Skip("The question has no text.")
     fields = {"prompt": question.prompt, "explanation": question.feedback} | question.extras
+    fields["identity"] = question.id_number and f"moodle {collector.topic} {question.id_number}"
     collector.add(question.line, **fields | CONVERTERS[question.type](question, collector))
 
 

@@ -107,11 +107,10 @@ def read_question(node: Element, line: int, collector: Collector) -> MoodleQuest
     question.pairs = [(text(pair), from_plain(value(pair, "answer/text"))) for pair in node.findall("subquestion")]
     question.many, question.ordered = not flag(node, "single"), not flag(node, "shuffleanswers")
     question.unit = value(node, "units/unit/unit_name")
-    number = value(node, "idnumber")
+    question.id_number = value(node, "idnumber")
     question.extras = {
         "title": value(node, "name/text")[:200],
         "hints": [hint for hint in map(text, node.findall("hint")) if hint],
         "tags": [tag.text.strip() for tag in node.findall("tags/tag/text") if tag.text],
-        "identity": number and f"moodle {collector.topic} {number}",
     }
     return question

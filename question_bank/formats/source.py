@@ -1,5 +1,6 @@
 """What every reader of files shares: limits, problems, and bytes into text."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,3 +49,8 @@ def quoted(text: str) -> str:
     """The start of some text, for a message."""
     words = "".join(filter(str.isprintable, " ".join(text[:200].split())))
     return f"“{words[:49]}…”" if len(words) > 50 else f"“{words}”"
+
+
+def is_title(line: str) -> bool:
+    """Whether a file's first line can be passed over: it is no question, sentence or code."""
+    return not re.search(r"[?{}]|::|[.:;]$", line.strip())

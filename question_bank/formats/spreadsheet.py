@@ -8,7 +8,7 @@ from question_bank.formats.cards import add_card
 from question_bank.formats.collector import Collector, Skip
 from question_bank.formats.numbers import expression, read_value, unit_fields
 from question_bank.formats.rich_text import SURELY_HTML, RichText
-from question_bank.formats.source import UnusableFile, quoted
+from question_bank.formats.source import UnusableFile, is_title, quoted
 from question_bank.formats.tables import Garbled, Row, Table, heading, named_columns
 
 HEADINGS = {
@@ -87,7 +87,8 @@ def layout(table: Table) -> tuple[dict[str, int], list[Row], list[str]]:
     """The columns, rows and headings. With no header, the first two columns in use are the front and the back."""
     if table.header:
         return table.columns, table.rows, table.header.cells
-    titled = len(table.rows) > 1 and sum(map(bool, table.rows[0].cells)) == 1 and table.rows[0].cells[-1][-1] != "?"
+    top = [cell for cell in table.rows[0].cells if cell]
+    titled = len(table.rows) > 1 and len(top) == 1 and is_title(top[0])
     rows = table.rows[titled:]
     if {"question", "answer", "prompt", "front", "back"} & set(map(heading, rows[0].cells)):
         raise UnusableFile(f"Line {rows[0].line}: the header needs a Question column and an Answer column.")

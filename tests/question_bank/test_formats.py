@@ -20,7 +20,12 @@ from question_bank.formats import UnusableFile, image_names, read_questions, wri
 from question_bank.schema import validate_question
 
 FOLDER = Path(__file__).parent / "cases"
-CASES = [case for case in json.loads((FOLDER / "imports.json").read_text())["cases"] if "questions" in case]
+CASES = [
+    case
+    for name in ("imports.json", "import_faults.json")
+    for case in json.loads((FOLDER / name).read_text())["cases"]
+    if "questions" in case
+]
 SHARED = Path(__file__).parents[3] / "shared"
 needs_shared = pytest.mark.skipif(not (SHARED / "formats").exists(), reason="Moodle's files are not in ../shared")
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(200))
@@ -84,6 +89,7 @@ def test_cases(case, named):
     assert lines(imported) == case["problems"]
     assert Counter(q.kind for q in imported.questions) == case.get("kinds") or "kinds" not in case
     assert all(any(text in side for pair in sides(imported) for side in pair) for text in case.get("contains", []))
+    assert not any(text in write_yaml(imported.questions) for text in case.get("absent", []))
     assert read(write_yaml(imported.questions)).questions == imported.questions
 
 
