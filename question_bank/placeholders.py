@@ -12,6 +12,7 @@ EXACT_DIGITS = 7
 ROUNDED_DIGITS = 4
 
 _PLACEHOLDER = re.compile(r"""@@\{|@\{(?P<expression>(?:[^{}:"']|"[^"]*"|'[^']*')*+)(?::(?P<format>[^{}]*+))?\}|@\{""")
+_CODE_BLOCK = re.compile(r"`{3,}\w*\n")
 _DROPPED = "\x00"  # no text can hold this character, so it can mark where a placeholder came out empty
 
 
@@ -38,6 +39,8 @@ def fill(text: str, value_of: Callable[[str], Value], *, code: bool = False) -> 
         if found["expression"] is None:
             raise ValueError(f"the placeholder at {text[found.start() :][:30]!r} is not closed")
         written = formatted(value_of(found["expression"].strip()), (found["format"] or "").strip(), code=code)
+        if not code and _CODE_BLOCK.match(written):
+            written = _set_apart(written, text[: found.start()].rpartition("\n")[2], text[found.end() :])
         if (length := length + len(written)) > MAX_FILLED:
             raise ValueError(f"fills out to more than {MAX_FILLED:,} characters")
         return written or _DROPPED
@@ -45,6 +48,13 @@ def fill(text: str, value_of: Callable[[str], Value], *, code: bool = False) -> 
     lines = _PLACEHOLDER.sub(replace, text).split("\n")
     kept = (line for line in lines if _DROPPED not in line or line.strip(f"{_DROPPED} \t"))
     return "\n".join(kept).replace(_DROPPED, "")
+
+
+def _set_apart(block: str, before: str, after: str) -> str:
+    """A code block's fences work only on lines of their own, and all its lines must be indented alike."""
+    if before.strip():
+        return "\n\n" + _set_apart(block, "", after)
+    return block.replace("\n", f"\n{before}") + ("\n\n" if after.partition("\n")[0].strip() else "")
 
 
 def formatted(value: Value, style: str = "", *, code: bool = False) -> str:

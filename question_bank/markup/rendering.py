@@ -35,7 +35,7 @@ class WebWriter:
             case "code_inline":
                 return f"<code>{self.text(token.content)}</code>"
             case "fence" | "code_block":
-                language = token.info.strip().partition(" ")[0].lower() or ("cuda" if token.type == "fence" else "")
+                language = token.info.strip().lower() or ("cuda" if token.type == "fence" else "")
                 return self.code("\n".join(highlight_lines(token.content, language)))
             case "maths":
                 return self.maths(token.content, token.meta["display"])

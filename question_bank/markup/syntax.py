@@ -1,10 +1,12 @@
 """Our Markdown: CommonMark with tables and maths, less every rule that would eat C."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_inline import StateInline
 from markdown_it.rules_inline.state_inline import Delimiter
 from markdown_it.token import Token
@@ -12,6 +14,7 @@ from markdown_it.token import Token
 from question_bank.markup.highlight import TYPE
 
 MAX_CHARACTERS = 100_000
+MAX_LEVELS = 40  # a quote takes one, and a list two
 
 ESCAPABLE = r"[$*_`~\[\]()<>#|+.!-]"
 BACKSLASHES = re.compile(rf"(\\+)({ESCAPABLE})?")
@@ -36,6 +39,8 @@ STARS = re.compile(r"\*+")
 BEFORE_EMPHASIS = "([\"'“‘—–-"
 AFTER_EMPHASIS = ".,;:!?)]\"'”’—–-…/"
 TYPE_NAME = re.compile(rf"{TYPE}|const|[A-Z]")
+LANGUAGE = re.compile(r"[\w+#-]*")
+PERCENT_SIGN = re.compile(r"(\\.)|%", re.DOTALL)
 WORD = re.compile(r"\w+")
 
 
@@ -50,6 +55,11 @@ def is_formula(tex: str, before: str, after: str) -> bool:
     return not (tex[-1] in "/:,;=(-" and tex[-2:-1] != "\\" and (after.isalpha() or after in ("{", "(")))
 
 
+def without_comments(tex: str) -> str:
+    """An author's % is a percent sign. To TeX it would start a comment, and hide the rest of the line."""
+    return PERCENT_SIGN.sub(lambda found: found[1] or "\\%", tex.strip())
+
+
 def maths(state: StateInline, silent: bool) -> bool:
     found = MATHS.match(state.src, state.pos, state.posMax)
     if not found or not found.lastgroup:
@@ -60,7 +70,7 @@ def maths(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("maths", "", 0)
-        token.content, token.meta = tex.strip(), {"display": found.lastgroup in DISPLAY}
+        token.content, token.meta = without_comments(tex), {"display": found.lastgroup in DISPLAY}
     state.pos = found.end()
     return True
 
@@ -76,7 +86,7 @@ def maths_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("maths", "", 0)
-        token.content = state.getLines(first, last + 1, state.blkIndent, False).strip()[2:-2].strip()
+        token.content = without_comments(state.getLines(first, last + 1, state.blkIndent, False).strip()[2:-2])
         token.meta = {"display": True}
         state.line = last + 1
     return True
@@ -155,22 +165,46 @@ def emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def fence(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Words after an opening fence are the code's first line, unless they are the name of a language."""
+    if (found := rules_block.fence(state, first, end, silent)) and not silent:
+        token = state.tokens[-1]
+        if not LANGUAGE.fullmatch(info := token.info.strip()):
+            token.info, token.content = "", f"{info}\n{token.content}"
+    return found
+
+
+def table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Cells beyond the header's stay in their row's last one, so that `a || b` there loses nothing."""
+    start = len(state.tokens)
+    found = rules_block.table(state, first, end, silent)
+    rows = defaultdict(list)
+    for token in state.tokens[start:]:
+        if token.type == "inline" and token.map:
+            rows[token.map[0]].append(token)
+    for line, (*others, last) in rows.items():
+        written = escapedSplit(re.sub(r"^\||(?<!\\)\|$", "", getLine(state, line).strip()))
+        last.content = "|".join(written[len(others) :]).strip()
+    return found
+
+
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
 
 def only_where(pattern: str, rule: BlockRule) -> BlockRule:
-    """`rule`, for lines that start with `pattern` alone."""
+    """`rule`, for lines that start with `pattern` alone. Past the deepest level of nesting, every line is text."""
     start = re.compile(pattern)
 
     def guarded(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         found = start.match(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
-        return bool(found) and rule(state, line, end, silent)
+        return bool(found) and state.level < MAX_LEVELS and rule(state, line, end, silent)
 
     return guarded
 
 
 def make_parser() -> MarkdownIt:
-    parser = MarkdownIt("zero", {"maxNesting": 20})
+    # At its own limit the library drops the rest of the text, so that limit must never be reached.
+    parser = MarkdownIt("zero", {"maxNesting": MAX_LEVELS + 3})
     parser.enable(["table", "code", "fence", "blockquote", "hr", "list", "heading"])
     parser.enable(["newline", "escape", "backticks", "emphasis", "link"])
     inline, block = parser.inline.ruler, parser.block.ruler
@@ -179,6 +213,8 @@ def make_parser() -> MarkdownIt:
     inline.at("link", link)
     inline.at("emphasis", emphasis)
     parser.inline.terminator_re = re.compile(r"[\n!$*\[\]\\`]")
+    block.at("fence", fence, {"alt": ["paragraph", "blockquote", "list"]})
+    block.at("table", table, {"alt": ["paragraph"]})
     block.at("heading", only_where(HEADING, rules_block.heading), {"alt": ["paragraph", "blockquote"]})
     block.at("list", only_where(r"\S+\s+\S", rules_block.list_block), {"alt": ["paragraph", "blockquote"]})
     quote = only_where(r">\s+\S", rules_block.blockquote)

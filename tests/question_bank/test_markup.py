@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from question_bank import markup
+from question_bank.build import build_variants
+from question_bank.schema import validate_question
 
 CASES = json.loads((Path(__file__).parent / "cases" / "markup.json").read_text())["cases"]
 PIECES = [*"$*_`~\\[]()<>#|+-.!&:=1a \n", "$$", "**", "```", "](https://a.b)", "](image:a)", "<b>", "1. ", "\n\n"]
@@ -170,3 +172,53 @@ def test_no_text_writes_its_own_tags(text):
 def test_the_editors_placeholder_is_no_description_of_an_image():
     assert "Replace “Describe the image”" in markup.problems("![Describe the image](image:abc)")[0]
     assert not markup.problems("![A warp](image:abc) Describe the image.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join("  " * depth + f"- item{depth}\n" for depth in range(10)) + "\nafter",
+        "".join("   " * depth + f"1. item{depth}\n" for depth in range(60)) + "\nafter",
+        "> " * 200 + "deep\n\nafter",
+        "- > " * 50 + "deep\n\nafter",
+        "```cuda first line\nsecond\n```\nafter",
+        "| a | b |\n|---|---|\n| `left || right` | last | beyond |\nafter | x | y",
+    ],
+    ids=["list", "deeper list", "quote", "both", "fence", "table"],
+)
+def test_no_word_is_lost(text):
+    for shown in (Page(markup.render(text)).text, Page(markup.render(text, "anki")).text, markup.plain(text)):
+        assert [word for word in re.findall(r"[a-z]+\d*", text) if word not in shown] == []
+
+
+BLOCK_PIECES = ["\n", "\n\n", " ", "  ", "- ", "> ", "1. ", "# ", "|", "\n|-|-|\n", "```", "`", "*", "\\", " word "]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.lists(st.sampled_from(BLOCK_PIECES), max_size=20).map("".join))
+def test_no_markup_hides_a_word(text):
+    text = text.replace("word", "two words")  # one word after a fence names a language
+    assert Page(markup.render(text)).text.count("words") == text.count("words")
+
+
+def test_a_percent_sign_in_maths_hides_nothing():
+    assert markup.render(r"$25% \text{ of peak}$") == markup.render(r"$25\% \text{ of peak}$")
+    assert markup.render("$$\n25% x\n$$", "anki") == r"\[25\% x\]"
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Look at @{kernel} and say what comes after.",
+        "@{kernel} What comes after?",
+        "- Look:\n  @{kernel}\n- What comes after?",
+        "1. Look at @{kernel}, then\n2. say what comes after.",
+        "> Look at @{kernel}\n> and say what comes after.",
+    ],
+)
+def test_a_kernel_is_a_code_block_wherever_it_is_put(prompt):
+    source = "__global__ void k(int *a) {\n  a[0] = 1;\n}"
+    fields = {"id": "a", "kind": "recall", "topic": "t", "source": source, "prompt": prompt, "answer": "Yes"}
+    (variant,) = build_variants(validate_question(fields))
+    _, code, after = re.split("</?pre[^>]*>", markup.render(variant.prompt))
+    assert (Page(code).text, "comes after" in after) == (source, True)
