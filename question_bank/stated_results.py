@@ -1,5 +1,6 @@
 """Whether the equations in a text arrive at a value."""
 
+import math
 import re
 from collections.abc import Iterator
 from fractions import Fraction
@@ -16,6 +17,15 @@ _CLAIM = re.compile(rf"\bthe answer is[ $]*{_FINAL}", re.IGNORECASE)
 _SETTING = re.compile(
     r"(?:^|[$,;.]|\b(?:with|and|for|when|where|at|if)\b) *\\?[A-Za-z_]\w* *= *[0-9.]+(?! *[-+*/×^\\])", re.I
 )
+# Words that take a result further, by a step that cannot be followed here.
+_FURTHER_STEP = re.compile(
+    r"\b(?:add(?!r)|plus|more|extra\b|another|subtract|minus|less|fewer|remainder|left over|times|twice|doubl|tripl|half|halv"
+    r"|multipl|divid|squar|invert|reciprocal|convert|power of|pad|capp?(?:ed|s)?\b|limit|at most|at least)",
+    re.IGNORECASE,
+)
+_UPWARDS = re.compile(r"\bup(?:wards?)?\b|ceil", re.IGNORECASE)
+_DOWNWARDS = re.compile(r"\bdown(?:wards?)?\b|floor|truncat|integer division", re.IGNORECASE)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _MATHS = re.compile(r"\$[^$]*\$")
 _CODE = re.compile(r"```.*?```|`[^`]*`", re.DOTALL)
 _TIDYING = (
@@ -29,7 +39,7 @@ _TIDYING = (
 
 
 def contradiction(text: str, value: Fraction, unit: str) -> str | None:
-    """The last result that the text reaches, if it reaches some, none is `value`, and its prose never says `value`."""
+    """The last result that the text reaches, if it reaches some, none is `value`, and its prose never gets there."""
     text = _tidied(text)
     results = list(_RESULT.finditer(text))
     if not _RESULT.search(_SETTING.sub(" ", text)):
@@ -38,12 +48,29 @@ def contradiction(text: str, value: Fraction, unit: str) -> str | None:
     prose = _MATHS.sub(lambda maths: maths[0] if re.fullmatch(r"\$[0-9./% ]+[A-Za-zµ/ ]*\$", maths[0]) else " ", text)
     if any(_agrees(found, value, unit) for found in (*results, *re.finditer(_NUMBER, prose))):
         return None
-    return results[-1][0].lstrip("=≈ ")
+    return None if _goes_on_to(results[-1], value, unit) else results[-1][0].lstrip("=≈ ")
 
 
 def false_claim(text: str, value: Fraction, unit: str) -> str | None:
     """A number other than `value` that the text calls the answer."""
-    return next((found[1] for found in _CLAIM.finditer(_tidied(text)) if not _agrees(found, value, unit)), None)
+    claims = _CLAIM.finditer(_tidied(text))
+    return next((each[1] for each in claims if not (_agrees(each, value, unit) or _rounds_to(each, value, unit))), None)
+
+
+def _goes_on_to(result: re.Match[str], value: Fraction, unit: str) -> bool:
+    """Whether the words after a result may carry it to `value`, as in "= 3.125, so round up" or "so four warps"."""
+    rest = result.string[result.end() :]
+    named = {number for number, word in enumerate(_NUMBER_WORDS.split()) if re.search(rf"(?i)\b{word}\b", rest)}
+    return value in named or bool(_FURTHER_STEP.search(rest)) or _rounds_to(result, value, unit)
+
+
+def _rounds_to(result: re.Match[str], value: Fraction, unit: str) -> bool:
+    """Whether the text rounds a result to `value`. If it names no direction, any remark after the result will do."""
+    text, rest = result.string, result.string[result.end() :]
+    ways = [way for way, words in ((math.ceil, _UPWARDS), (math.floor, _DOWNWARDS)) if words.search(text)]
+    if not ways and ("round" in text.lower() or len(re.findall(r"[^\W\d]+", rest)) > 1):
+        ways = [math.ceil, math.floor]
+    return any(way(number) == value for number, _ in _readings(result, unit) for way in ways)
 
 
 def _tidied(text: str) -> str:
