@@ -38,6 +38,7 @@ class Note:
     topic: str
     title: str
     changed_at: int  # seconds since 1970
+    corrected_versions: int  # how many versions it has had, if its prompt or key ever changed; otherwise 0
     variants: list[str]  # as stored
     progress: Progress | None
 

@@ -1,8 +1,8 @@
 """Choosing what an export holds, and reading it from the database."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,8 @@ from app.study.log import AMENDED, GRADE, VERDICT
 from app.study.queue import studied
 from app.study.tables import marks, reviews
 from app.study.work import MOVES_CARD, Verdict
+from question_bank.parts import key_text
+from question_bank.variant import Variant
 
 VARIANTS_IN_A_NOTE = 8
 
@@ -48,6 +50,7 @@ def gather(connection: Connection, selection: Selection) -> Deck:
     ids = chosen.subquery()
     bodies = _variant_bodies(connection, select(ids.c.revision_id), given)
     changed_at = _change_times(connection, select(ids.c.id), given)
+    corrected = _corrected_versions(connection, select(ids.c.id), given, bodies)
     progress = _progress(connection, selection.user) if selection.user and selection.progress else {}
     notes = [
         Note(
@@ -59,6 +62,7 @@ def gather(connection: Connection, selection: Selection) -> Deck:
             topic=row.topic,
             title=row.title,
             changed_at=changed_at[row.id],
+            corrected_versions=corrected[row.id],
             variants=bodies[row.revision_id],
             progress=progress.get(row.lineage),
         )
@@ -121,6 +125,35 @@ def _change_times(connection: Connection, question_ids: Query, given: dict[str, 
     for question_id, created_at in connection.execute(changes.order_by(versions.c.id), given):
         times[question_id] = max(times[question_id] + 1, int(created_at.timestamp()))
     return times
+
+
+def _corrected_versions(
+    connection: Connection, question_ids: Query, given: dict[str, Any], bodies: Mapping[int, list[str]]
+) -> Counter[int]:
+    """Counts the versions of each question that has had another prompt or key, in this class or a copy of it."""
+    relative, its_class = questions.alias(), classes.alias()
+    history = (
+        select(questions.c.id, questions.c.revision_id.label("current"), versions.c.revision_id)
+        .select_from(questions.join(classes))
+        .join(its_class, its_class.c.family == classes.c.family)
+        .join(relative, (relative.c.class_id == its_class.c.id) & (relative.c.lineage == questions.c.lineage))
+        .join(versions, versions.c.question_id == relative.c.id)
+        .where(questions.c.id.in_(question_ids))
+    )
+    others = history.where(versions.c.revision_id != questions.c.revision_id).subquery()
+    earlier = _variant_bodies(connection, select(others.c.revision_id), given)
+    rows = connection.execute(history, given).all()
+    corrected = {
+        row.id
+        for row in rows
+        if row.revision_id != row.current and _asked(earlier[row.revision_id]) - _asked(bodies[row.current])
+    }
+    return Counter(row.id for row in rows if row.id in corrected)
+
+
+def _asked(bodies: Sequence[str]) -> set[tuple[object, ...]]:
+    """What each variant asks, with its keys."""
+    return {(variant.face, *map(key_text, variant.parts)) for variant in map(Variant.model_validate_json, bodies)}
 
 
 def _progress(connection: Connection, user: User) -> dict[str, Progress]:

@@ -8,7 +8,10 @@ from app.anki.deck import Deck
 from app.anki.sides import Sides
 from app.images.image import Image
 
-HEADER = "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:3\n#deck column:4\n#tags column:5\n"
+HEADER = (
+    "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:3\n#deck column:4\n#tags column:5\n"
+    "#if matches:update current\n"  # or Anki does what was last chosen, which may be to keep a wrong key
+)
 
 
 def write_text(deck: Deck) -> bytes:

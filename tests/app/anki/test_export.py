@@ -7,10 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from anki.collection import ImportCsvRequest
+from sqlalchemy import func, select
 
 from app import clock
 from app.anki import package
-from app.catalog.tables import questions, topics
+from app.catalog.tables import questions, topics, versions
 from app.classes.tables import classes
 from tests.support import anki_check
 from tests.support.decks import card_titled, export, imported, publish, upload
@@ -60,6 +61,48 @@ def test_a_newer_export_updates_in_place_even_within_a_second(site, instructor, 
         files.append(export(site, tmp_path / f"{answer[:2]}.apkg", class_code=site.classroom.code))
     report = anki_check.check(*files)
     assert (report["problems"], report["added"], report["updated"]) == ([], 0, 1)
+
+
+@pytest.mark.parametrize("marked_after_download", [False, True])
+@pytest.mark.parametrize("change", [{"answer": "32 threads."}, {"prompt": "What is a warp, less a lane?"}])
+def test_a_correction_reaches_a_note_that_the_student_has_marked(
+    site, instructor, tmp_path, monkeypatch, change, marked_after_download
+):
+    now = datetime.now(UTC)  # Anki's library reads the real clock
+    monkeypatch.setattr("app.clock.now", lambda: now - timedelta(hours=2))
+    card = {"id": "what-is-a-warp", "prompt": "What is a warp?", "answer": "31 threads."}
+    other = {"id": "other", "prompt": "Other?"}
+    for fields in (card, other):
+        publish(site, site.classroom, instructor, **fields)
+    with imported(tmp_path, export(site, tmp_path / "a.apkg", class_code=site.classroom.code)) as anki:
+        publish(site, site.classroom, instructor, **card | change)
+        publish(site, site.classroom, instructor, **other, explanation="Only explained.")
+        own = card_titled(anki, "Other?").note()
+        own["Spare 1"] = "My mnemonic"
+        anki.update_note(own)
+        anki.tags.bulk_add(anki.find_notes(""), "marked leech")
+        anki.set_user_flag_for_cards(1, anki.find_cards(""))
+        monkeypatch.setattr("app.clock.now", lambda: now - timedelta(hours=marked_after_download))
+        anki_check.load(anki, export(site, tmp_path / "b.apkg", class_code=site.classroom.code), False)
+        corrected = card_titled(anki, "What is a warp")
+        assert all(text in corrected.answer() for text in change.values())
+        assert corrected.user_flag() == 1
+        own.load()
+        assert (own["Spare 1"], own.has_tag("marked")) == ("My mnemonic", True)
+        assert anki.fix_integrity()[1]
+
+
+def test_a_correction_made_before_a_class_was_copied_reaches_a_marked_note(site, instructor, tmp_path):
+    with imported(tmp_path, export(site, tmp_path / "a.apkg", class_code=site.classroom.code)) as anki:
+        copy = site.new_class("Next term")
+        site.write(classes.update().where(classes.c.id == copy.id).values(family=site.classroom.family))
+        publish(site, copy, instructor, id="what-is-a-warp", prompt="What is a warp?", answer="Corrected.")
+        in_copy = select(questions.c.id).filter_by(class_id=copy.id, slug="what-is-a-warp").scalar_subquery()
+        first = select(func.min(versions.c.id)).filter_by(question_id=in_copy).scalar_subquery()
+        site.write(versions.delete().where(versions.c.id == first))  # a copy starts with one version
+        anki.tags.bulk_add(anki.find_notes(""), "marked")
+        anki_check.load(anki, export(site, tmp_path / "b.apkg", class_code=copy.code), False)
+        assert "Corrected." in card_titled(anki, "What is a warp").answer()
 
 
 def test_copies_share_notes_and_unrelated_classes_do_not(site, tmp_path):
@@ -148,6 +191,17 @@ def test_the_text_file_imports_twice_without_duplicates(site, tmp_path):
         assert (anki.note_count(), anki.decks.name(card.did)) == (6, "Warpdrill::CS 179::02 Coalescing")
         assert 'src="data:image/svg+xml;base64,' in card.answer()
         assert list(anki_check.collection_problems(anki)) == []
+
+
+def test_the_text_file_corrects_a_key_whatever_was_last_chosen_for_duplicates(site, instructor, tmp_path):
+    with imported(tmp_path) as anki:
+        for answer in ("31 threads.", "32 threads."):
+            publish(site, site.classroom, instructor, id="what-is-a-warp", prompt="What is a warp?", answer=answer)
+            file = export(site, tmp_path / "cards.txt", class_code=site.classroom.code)
+            anki.set_config("csvDuplicateResolution", 1)  # keep the note that is there
+            anki.import_csv(ImportCsvRequest(path=file, metadata=anki.get_csv_metadata(file, None)))
+            anki.tags.bulk_add(anki.find_notes(""), "marked")
+        assert (len(anki.find_notes('"32 threads."')), list(anki.find_notes('"31 threads."'))) == (1, [])
 
 
 def test_a_new_look_has_a_new_date():
