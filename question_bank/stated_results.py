@@ -19,8 +19,9 @@ _SETTING = re.compile(
 )
 # Words that take a result further, by a step that cannot be followed here.
 _FURTHER_STEP = re.compile(
-    r"\b(?:add(?!r)|plus|more|extra\b|another|subtract|minus|less|fewer|remainder|left over|times|twice|doubl|tripl|half|halv"
-    r"|multipl|divid|squar|invert|reciprocal|convert|power of|pad|capp?(?:ed|s)?\b|limit|at most|at least)",
+    r"\b(?:add(?!r)|plus|more|extra\b|another|subtract|minus|less|fewer|remainder|left over|times|twice"
+    r"|doubl|tripl|half|halv|multipl|divid|squar|invert|reciprocal|convert|power of|pad|capp?(?:ed|s)?\b|limit"
+    r"|at most|at least)",
     re.IGNORECASE,
 )
 _UPWARDS = re.compile(r"\bup(?:wards?)?\b|ceil", re.IGNORECASE)
