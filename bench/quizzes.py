@@ -17,6 +17,7 @@ from urllib.parse import urlencode
 
 from sqlalchemy import select
 
+from app import clock
 from app.catalog.tables import questions
 from app.config import Config
 from app.installation import prepare
@@ -98,7 +99,7 @@ def main(count: int = RUSH, quizzes: int = 12) -> None:
         instructor, students = site.person("instructor"), [site.person() for _ in range(count)]
         for quiz in [set_quiz(instructor) for _ in range(quizzes - 1)]:
             for student in students:
-                sittings.hand_in(site.db, sittings.start(site.db, student.user, quiz.id))
+                sittings.hand_in(site.db, sittings.start(site.db, student.user, quiz.id, clock.now()), clock.now())
         quiz = set_quiz(instructor)
         rush(config, quiz, students[:RUSH])
         for student in students[RUSH:]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from textwrap import shorten
 
 from app.database.rows import Record
 from app.study.work import Aid
@@ -31,6 +32,8 @@ def as_read(variant: Variant, review: Record) -> str:
     read = [
         parts.grade(part, answer, variant.prompt) for part, answer in zip(variant.parts, review.answers, strict=False)
     ]
+    if any(each.verdict == "unreadable" for each in read):  # only a quiz logs such an answer
+        return shorten(as_given(variant, review.answers), 200, placeholder="…") or "Could not be read"
     return " → ".join(_plain(each.read_as) if each.picked else each.read_as for each in read)
 
 

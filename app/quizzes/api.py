@@ -1,12 +1,12 @@
 from flask import Blueprint
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from app.quizzes import marking, papers, sittings
+from app.quizzes import marking, papers, saving, sittings
 from app.quizzes.context import PAPER, allowed_paper, own_sitting
 from app.quizzes.standing import Standing, standings
 from app.study.context import TypedAnswer, as_answer
 from app.web.access import Rule, allow
-from app.web.context import current_db, current_user
+from app.web.context import arrived_at, current_db, current_user
 from app.web.openapi import Body, documented
 
 api = Blueprint("quizzes_api", __name__, url_prefix="/api/v1")
@@ -18,6 +18,12 @@ class Quizzes(BaseModel):
 
 class SaveRequest(Body):
     answer: TypedAnswer
+    sequence: int | None = Field(
+        None,
+        ge=1,
+        le=saving.MAX_SEQUENCE,
+        description="If given, the answer is saved only if this is above the saved answer's `sequence`.",
+    )
 
 
 @api.get("/quizzes")
@@ -33,7 +39,7 @@ def index() -> Quizzes:
 @documented(papers.Paper)
 def start(quiz_id: int) -> papers.Paper:
     """The open attempt if there is one, or else a new one, whose clock starts now."""
-    return papers.open_paper(current_db(), sittings.start(current_db(), current_user(), quiz_id))
+    return papers.open_paper(current_db(), sittings.start(current_db(), current_user(), quiz_id, arrived_at()))
 
 
 @api.get(PAPER)
@@ -48,9 +54,11 @@ def paper(quiz_id: int, number: int) -> papers.Paper:
 @allow(Rule.SIGNED_IN)
 @documented(papers.Progress)
 def save(quiz_id: int, number: int, position: int, json: SaveRequest) -> papers.Progress:
-    """Save or replace one answer. Empty text clears it. 409 once the attempt is over."""
-    db, (_, sitting) = current_db(), own_sitting(quiz_id, number)
-    marking.save(db, sitting, {position: marking.Given(as_answer(json.answer))})
+    """Save or replace one answer. Empty text clears it. 409 if the attempt is over, or a later answer is saved."""
+    db, arrived, (_, sitting) = current_db(), arrived_at(), own_sitting(quiz_id, number)
+    given = saving.Given(as_answer(json.answer), json.sequence)
+    if refusals := saving.save_answers(db, sitting, {position: given}, arrived):
+        raise refusals[position]
     marking.try_own_kernels(db, sitting)
     return papers.progress(db, sitting)
 
@@ -60,7 +68,7 @@ def save(quiz_id: int, number: int, position: int, json: SaveRequest) -> papers.
 @documented(papers.Progress)
 def hand_in(quiz_id: int, number: int) -> papers.Progress:
     """End the attempt. Saved answers count whether or not this is called."""
-    db, (_, sitting) = current_db(), own_sitting(quiz_id, number)
-    sitting = sittings.hand_in(db, sitting)
+    db, arrived, (_, sitting) = current_db(), arrived_at(), own_sitting(quiz_id, number)
+    sitting = sittings.hand_in(db, sitting, arrived)
     marking.try_own_kernels(db, sitting)
     return papers.progress(db, sitting)

@@ -11,7 +11,7 @@ from app.authoring import bank, topics
 from app.catalog.questions import Status
 from app.catalog.tables import questions
 from app.errors import Refused
-from app.quizzes import building, fields, papers
+from app.quizzes import building, fields, papers, wording
 from app.quizzes.dealing import deal
 from app.quizzes.exposure import exposures, releases_after
 from app.quizzes.pools import FIT, drawable_counts, pools_of
@@ -67,8 +67,8 @@ def change(quiz_id: int) -> ResponseReturnValue:
             quiz = class_quiz(connection, current_class().id, quiz_id)
             match form.get("action"):
                 case "settings":
-                    building.update(connection, quiz, fields.settings())
-                    flash("Settings saved.")
+                    effects = building.update(current_db(), connection, quiz, fields.settings())
+                    flash(f"Settings saved. {wording.describe_effects(effects.values())}")
                 case "draw":
                     draws = number_field("draws", "The number to draw", 1, building.MAX_QUESTIONS)
                     building.draw(connection, quiz, form["topic"], draws, fields.points(), held_only="held" in form)

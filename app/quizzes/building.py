@@ -7,9 +7,10 @@ from sqlalchemy import Connection, func, select
 
 from app.accounts.users import clean_name
 from app.catalog.tables import questions
+from app.database import Database
 from app.database.rows import add, change
 from app.errors import Conflict, NotFound, Refused
-from app.quizzes import timing
+from app.quizzes.extra_time import Effect, move_deadlines
 from app.quizzes.pools import FIT, Pool, pools_of
 from app.quizzes.quiz import Quiz, Reveal, Settings, class_quiz
 from app.quizzes.tables import items, quizzes, sittings
@@ -23,9 +24,9 @@ def create(connection: Connection, class_id: int, settings: Settings) -> Quiz:
     return class_quiz(connection, class_id, add(connection, quizzes, class_id=class_id, **vars(_checked(settings))))
 
 
-def update(connection: Connection, quiz: Quiz, settings: Settings) -> None:
+def update(db: Database, connection: Connection, quiz: Quiz, settings: Settings) -> dict[int, Effect]:
     change(connection, quizzes, id=quiz.id, **vars(_checked(settings)))
-    timing.retime(connection, quiz)
+    return move_deadlines(db, connection, quiz)
 
 
 def is_started(connection: Connection, quiz: Quiz) -> bool:

@@ -8,10 +8,8 @@ from sqlalchemy import Connection, func, select
 from app.catalog.bundled import LINEAGE_PREFIX
 from app.catalog.questions import Status
 from app.catalog.tables import questions, topics
-from app.classes.classrooms import Role
-from app.classes.tables import memberships
 from app.database.rows import Record
-from app.quizzes.quiz import Quiz
+from app.quizzes.quiz import Quiz, enrolled_students
 from app.quizzes.tables import items, quizzes
 from app.study.tables import marks
 
@@ -25,10 +23,8 @@ def releases_after(connection: Connection, class_id: int, moment: datetime) -> d
 def exposures(connection: Connection, quiz: Quiz, asked: Sequence[Record]) -> dict[int, str]:
     """The strongest warning for each question that has one, by id."""
     lineages = [question.lineage for question in asked]
-    in_class = (memberships.c.class_id == quiz.class_id) & (memberships.c.role == Role.STUDENT) & ~memberships.c.dropped
-    students = select(memberships.c.user_id).where(in_class)
     met = select(marks.c.lineage, func.count(marks.c.seen_at)).where(
-        marks.c.user_id.in_(students), marks.c.lineage.in_(lineages)
+        marks.c.user_id.in_(enrolled_students(quiz.class_id)), marks.c.lineage.in_(lineages)
     )
     answered = dict(connection.execute(met.group_by(marks.c.lineage)).all())
     unreleased = releases_after(connection, quiz.class_id, quiz.closes_at)

@@ -29,6 +29,7 @@ class Saved(BaseModel):
 
     position: int
     answer: Answer
+    sequence: int = Field(description="Grows with each change that is saved.")
     given_at: datetime | None
     blank: bool
     problem: str = Field(description="Why the answer cannot be read. It earns nothing until that is put right.")
@@ -39,6 +40,7 @@ class Saved(BaseModel):
 
 class Progress(BaseModel):
     open: bool
+    final: bool = Field(description="It is over, and extra time cannot reopen it.")
     now: datetime
     ends_at: datetime
     saved: list[Saved]
@@ -112,6 +114,7 @@ def _progress(db: Database, sitting: Sitting, rows: list[Record]) -> Progress:
         Saved(
             position=row.position,
             answer=row.given,
+            sequence=row.sequence,
             given_at=row.given_at,
             blank=row.mark == Mark.BLANK,
             problem=row.problem,
@@ -121,7 +124,7 @@ def _progress(db: Database, sitting: Sitting, rows: list[Record]) -> Progress:
         )
         for row in rows
     ]
-    return Progress(open=sitting.is_open, now=clock.now(), ends_at=sitting.ends_at, saved=saved)
+    return Progress(open=sitting.is_open, final=sitting.final, now=clock.now(), ends_at=sitting.ends_at, saved=saved)
 
 
 @lru_cache(8192)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 from app.accounts.users import User
 from app.classes.classrooms import Role
 from app.classes.tables import classes, memberships
+from app.database.rows import Query
 from app.errors import NotFound
 from app.quizzes.tables import quizzes
 
@@ -43,6 +44,8 @@ class Quiz(Settings):
     archived: bool  # its class is: no attempt can be started, and the rest stays open to read
 
 
+IS_ENROLLED = (memberships.c.role == Role.STUDENT) & ~memberships.c.dropped
+
 _COLUMNS = {**quizzes.c, "class_name": classes.c.name, "archived": classes.c.archived}
 _QUIZZES = (
     select(*(_COLUMNS[field.name] for field in fields(Quiz)))
@@ -51,12 +54,14 @@ _QUIZZES = (
 )
 _IN_CLASS = _QUIZZES.where(quizzes.c.class_id == bindparam("class_id"))
 _ONE_IN_CLASS = _IN_CLASS.where(quizzes.c.id == bindparam("quiz_id"))
-_SET_FOR = (
-    _QUIZZES.join(memberships, memberships.c.class_id == quizzes.c.class_id)
-    .where(memberships.c.user_id == bindparam("user_id"), memberships.c.role == Role.STUDENT, ~memberships.c.dropped)
-    .where(quizzes.c.published)
+_SET_FOR = _QUIZZES.join(memberships, memberships.c.class_id == quizzes.c.class_id).where(
+    memberships.c.user_id == bindparam("user_id"), IS_ENROLLED, quizzes.c.published
 )
 _ONE_SET_FOR = _SET_FOR.where(quizzes.c.id == bindparam("quiz_id"))
+
+
+def enrolled_students(class_id: int) -> Query:
+    return select(memberships.c.user_id).where(memberships.c.class_id == class_id, IS_ENROLLED)
 
 
 def class_quizzes(connection: Connection, class_id: int) -> list[Quiz]:

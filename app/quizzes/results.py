@@ -14,7 +14,7 @@ from app.classes.sections import in_section
 from app.classes.tables import memberships
 from app.database.rows import Record
 from app.errors import NotFound
-from app.quizzes.quiz import Quiz
+from app.quizzes.quiz import Quiz, enrolled_students
 from app.quizzes.scores import KEYED_ID, UNRULED, standing_answers
 from app.quizzes.sittings import Mark
 from app.quizzes.tables import answers, quizzes, rulings, sittings
@@ -55,10 +55,9 @@ def student(connection: Connection, quiz: Quiz, user_id: int) -> Record:
 
 
 def started_counts(connection: Connection, class_id: int) -> dict[int, int]:
-    """How many students have started each quiz."""
-    firsts = (
-        select(quizzes.c.id, func.count()).join(sittings).where(quizzes.c.class_id == class_id, sittings.c.number == 1)
-    )
+    """How many of the class's present students have started each quiz."""
+    counted = select(quizzes.c.id, func.count()).join(sittings).where(quizzes.c.class_id == class_id)
+    firsts = counted.where(sittings.c.number == 1, sittings.c.user_id.in_(enrolled_students(class_id)))
     return dict(connection.execute(firsts.group_by(quizzes.c.id)).all())
 
 

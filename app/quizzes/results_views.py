@@ -12,7 +12,7 @@ from app.catalog.questions import Status, set_status
 from app.classes.classrooms import Role
 from app.classes.sections import sections_of
 from app.errors import Refused
-from app.quizzes import corrections, fields, papers, release, results, timing
+from app.quizzes import corrections, extra_time, fields, papers, release, results, timing, wording
 from app.quizzes.quiz import Quiz, class_quiz, class_quizzes
 from app.quizzes.scores import Score, quiz_scores
 from app.study.work import Verdict
@@ -55,7 +55,8 @@ def overview(quiz_id: int) -> ResponseReturnValue:
         scores = quiz_scores(connection, quiz)
         found = results.students(connection, quiz, request.args.get("section", ""), request.args.get("q", ""))
         students = [row for row in found if not row.dropped or row.id in scores.by_student]
-        theirs = [scores.by_student[row.id] for row in students if row.id in scores.by_student]
+        enrolled = [row.id for row in students if not row.dropped]
+        theirs = [scores.by_student[student] for student in enrolled if student in scores.by_student]
         finished = [score.points for score in theirs if not score.provisional]
         return render_template(
             "quizzes/results.html",
@@ -64,6 +65,7 @@ def overview(quiz_id: int) -> ResponseReturnValue:
             scores=scores,
             students=students[(page - 1) * PER_PAGE : page * PER_PAGE],
             paging=(page, len(students), PER_PAGE),
+            enrolled=len(enrolled),
             started=sum(bool(score.attempts) for score in theirs),
             sitting_now=sum(each.sitting.is_open for score in theirs for each in score.attempts),
             averages=finished and (mean(finished), median(finished)),
@@ -84,8 +86,9 @@ def act(quiz_id: int) -> ResponseReturnValue:
             quiz = class_quiz(connection, current_class().id, quiz_id)
             match request.form.get("action", ""):
                 case "time":
-                    timing.set_extra_time(connection, quiz, fields.extra_minutes())
-                    flash("Everyone's time limit and closing time have moved.")
+                    effects = extra_time.set_extra_minutes(current_db(), connection, quiz, fields.extra_minutes())
+                    told = wording.describe_effects(effects.values())
+                    flash(f"The time limit and the closing time have moved. {told}")
                 case "release":
                     release.release(connection, quiz)
                     flash("Released. Students who have finished see their scores, the keys and the explanations.")
@@ -155,9 +158,11 @@ def adjust(quiz_id: int, user_id: int) -> ResponseReturnValue:
         with current_db().writing() as connection:
             quiz = class_quiz(connection, current_class().id, quiz_id)
             results.student(connection, quiz, user_id)
+            told = "Saved."
             match request.form.get("action"):
                 case "allow":
-                    timing.set_allowance(connection, quiz, user_id, fields.allowance())
+                    effect = extra_time.set_allowance(current_db(), connection, quiz, user_id, fields.allowance())
+                    told = wording.describe_allowance(connection, quiz, user_id, effect)
                 case "override":
                     reason = request.form.get("reason", "")
                     corrections.override(connection, quiz, user_id, fields.score(), reason, current_user())
@@ -165,7 +170,7 @@ def adjust(quiz_id: int, user_id: int) -> ResponseReturnValue:
                     corrections.remove_override(connection, quiz, user_id)
                 case _:
                     raise Refused("That is not something that this page does.")
-        flash("Saved.")
+        flash(told)
         return redirect(url_for(".student", quiz_id=quiz_id, user_id=user_id), 303)
     return student(quiz_id, user_id)
 

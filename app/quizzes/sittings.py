@@ -38,10 +38,16 @@ class Sitting(NamedTuple):
     started_at: datetime
     ends_at: datetime
     final: bool
+    handed_in_at: datetime | None = None
 
     @property
     def is_open(self) -> bool:
         return not self.final and clock.now() < self.ends_at + timing.GRACE
+
+    def was_open_at(self, arrived: datetime) -> bool:
+        """For a request that arrived then, and may have waited while another one ended the sitting."""
+        end = self.handed_in_at or self.ends_at + timing.GRACE
+        return timing.passed_while_waiting(end, arrived) if self.final else arrived < end
 
 
 _OF_STUDENT = (
@@ -69,53 +75,56 @@ def reread(connection: Connection, sitting: Sitting) -> Sitting:
     return Sitting(*connection.execute(_BY_ID, {"id": sitting.id}).one())
 
 
-def obstacle(quiz: Quiz, allowance: timing.Allowance, used: int) -> str:
-    """Why a student who has made `used` attempts cannot start another. Empty if they can."""
-    terms, now = timing.terms(quiz, allowance), clock.now()
+def obstacle(quiz: Quiz, allowance: timing.Allowance, used: int, at: datetime) -> str:
+    """Why a student who has made `used` attempts cannot start another at that moment. Empty if they can."""
+    terms = timing.terms(quiz, allowance)
     if quiz.archived:
         return "This class is archived, so its quizzes are closed."
-    if now < quiz.opens_at:
+    if max(at, clock.now()) < quiz.opens_at:  # a request that came early and then waited loses nothing
         return "This quiz has not opened yet."
     if used >= terms.attempts:
         return "You have no attempts left."
-    if now >= terms.closes_at:
+    if at >= terms.closes_at:
         return "This quiz has closed."
     if used and quiz.released and not allowance.extra_attempts:
         return "The keys have been released, so there are no further attempts."
     return ""
 
 
-def start(db: Database, user: User, quiz_id: int) -> Sitting:
+def start(db: Database, user: User, quiz_id: int, arrived: datetime) -> Sitting:
     """The student's open sitting, or else a new one: a double click uses one attempt."""
     with db.writing() as connection:
         quiz = student_quiz(connection, user, quiz_id)
         earlier = sittings_of(connection, quiz, user.id)
-        if earlier and earlier[-1].is_open:
+        if earlier and earlier[-1].was_open_at(arrived):
             return earlier[-1]
         allowance = timing.allowance_of(connection, quiz, user.id)
-        if reason := obstacle(quiz, allowance, len(earlier)):
+        if reason := obstacle(quiz, allowance, len(earlier), arrived):
             raise Conflict(reason)
         hand = _deal_hand(db, connection, quiz, earlier)
         if earlier:
             change(connection, sittings, id=earlier[-1].id, final=True)
-        now = clock.now()
-        ends_at = timing.terms(quiz, allowance).deadline(now)
+        terms = timing.terms(quiz, allowance)
+        # The time that the request waited does not come out of the student's limit.
+        started_at = min(clock.now(), terms.closes_at)
+        ends_at = terms.deadline(started_at)
         whose = {"quiz_id": quiz.id, "user_id": user.id, "number": len(earlier) + 1}
-        sitting_id = add(connection, sittings, **whose, started_at=now, ends_at=ends_at, final=False)
+        sitting_id = add(connection, sittings, **whose, started_at=started_at, ends_at=ends_at, final=False)
         blank = {"sitting_id": sitting_id, "mark": Mark.BLANK, "given": "", "problem": ""}
         rows = [{"position": position, **dealt._asdict(), **blank} for position, dealt in enumerate(hand, 1)]
         connection.execute(_ADD_ANSWERS, rows)
         if quiz.locks:
             timing.update_locks(connection, [user.id])
-        return Sitting(sitting_id, **whose, started_at=now, ends_at=ends_at, final=False)
+        return Sitting(sitting_id, quiz.id, user.id, whose["number"], started_at, ends_at, final=False)
 
 
-def hand_in(db: Database, sitting: Sitting) -> Sitting:
-    """A sitting that has run out is left as it is, so that extra time can still reopen it."""
+def hand_in(db: Database, sitting: Sitting, arrived: datetime) -> Sitting:
+    """A sitting that had run out is left as it is, so that extra time can still reopen it."""
     with db.writing(student=sitting.user_id) as connection:
         sitting = reread(connection, sitting)
-        if sitting.is_open:
-            change(connection, sittings, id=sitting.id, final=True, ends_at=min(clock.now(), sitting.ends_at))
+        if sitting.was_open_at(arrived):
+            ends_at = max(sitting.started_at, min(arrived, sitting.ends_at))
+            change(connection, sittings, id=sitting.id, final=True, ends_at=ends_at, handed_in_at=arrived)
             timing.update_locks(connection, [sitting.user_id])
         return reread(connection, sitting)
 

@@ -88,7 +88,7 @@ def _standing(connection: Connection, quiz: Quiz, user: User, revealed: bool) ->
     score, terms = scores.by_student.get(user.id, Score([])), timing.terms(quiz, allowance)
     attempts = [_attempted(each, revealed) for each in score.attempts]
     finished = max((each.points for each in attempts if each.points is not None), default=None)
-    reason = obstacle(quiz, allowance, len(attempts))
+    reason = obstacle(quiz, allowance, len(attempts), clock.now())
     return Standing(
         id=quiz.id,
         title=quiz.title,

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, Float, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, Integer, Table, Text, UniqueConstraint
 
 from app.database.schema import Moment, metadata, reference, required, serial
 
@@ -75,7 +75,8 @@ sittings = Table(
     required("number", Integer),
     required("started_at", Moment),
     required("ends_at", Moment),
-    required("final", Boolean),  # handed in, followed by another, or logged: extra time cannot reopen it
+    required("final", Boolean),  # handed in, followed by another, or its results seen: extra time cannot reopen it
+    Column("handed_in_at", Moment),
     UniqueConstraint("quiz_id", "user_id", "number"),
 )
 
@@ -94,5 +95,6 @@ answers = Table(
     required("given", JSON),  # as typed or picked
     required("problem", Text),  # why it cannot be read
     Column("graded", JSON(none_as_null=True)),  # an app.study.work.Graded
+    required("sequence", BigInteger, server_default="0"),  # grows with each change that is saved
     sqlite_with_rowid=False,
 )

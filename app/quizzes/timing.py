@@ -8,9 +8,8 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from app import clock
 from app.accounts.tables import users
-from app.database.rows import change, put
-from app.errors import Refused
-from app.quizzes.quiz import Quiz, class_quiz
+from app.classes.tables import memberships
+from app.quizzes.quiz import IS_ENROLLED, Quiz
 from app.quizzes.tables import allowances, quizzes, sittings
 
 GRACE = timedelta(seconds=5)  # for an answer that was on its way when the time ran out
@@ -42,12 +41,18 @@ _ALLOWANCES = select(*allowances.c["user_id", "extra_minutes", "extra_attempts",
     allowances.c.quiz_id == bindparam("quiz_id")
 )
 _ALLOWANCE = _ALLOWANCES.where(allowances.c.user_id == bindparam("user_id"))
+_ENROLLED_ALLOWANCES = _ALLOWANCES.join(memberships, memberships.c.user_id == allowances.c.user_id).where(
+    memberships.c.class_id == bindparam("class_id"), IS_ENROLLED
+)
 _LOCK_ENDS = (
     select(sittings.c.user_id, func.max(sittings.c.ends_at))
     .join(quizzes)
     .where(quizzes.c.locks, ~sittings.c.final, sittings.c.user_id.in_(bindparam("students", expanding=True)))
     .group_by(sittings.c.user_id)
 )
+_ENROLLED_LOCK_ENDS = _LOCK_ENDS.join(
+    memberships, (memberships.c.class_id == quizzes.c.class_id) & (memberships.c.user_id == sittings.c.user_id)
+).where(IS_ENROLLED)
 _SET_LOCK = users.update().where(users.c.id == bindparam("student"))
 
 
@@ -61,6 +66,14 @@ def terms(quiz: Quiz, allowance: Allowance) -> Terms:
     )
 
 
+def passed_while_waiting(moment: datetime, arrived: datetime) -> bool:
+    """Whether `moment` came between a request's arrival and now.
+
+    A request can also seem to have arrived first because the clock has stepped back, but then `moment` is still ahead.
+    """
+    return arrived < moment <= clock.now()
+
+
 def allowance_of(connection: Connection, quiz: Quiz, user_id: int) -> Allowance:
     row = connection.execute(_ALLOWANCE, {"quiz_id": quiz.id, "user_id": user_id}).first()
     return Allowance(*row[1:]) if row else Allowance()
@@ -71,38 +84,24 @@ def all_allowances(connection: Connection, quiz: Quiz) -> dict[int, Allowance]:
 
 
 def is_closed_for_all(connection: Connection, quiz: Quiz) -> bool:
+    """The own closing time of a student who was dropped does not count."""
+
     def has_closed(allowance: Allowance) -> bool:
         return terms(quiz, allowance).closes_at + GRACE <= clock.now()
 
-    return has_closed(Allowance()) and all(map(has_closed, all_allowances(connection, quiz).values()))
+    if not has_closed(Allowance()):
+        return False
+    rows = connection.execute(_ENROLLED_ALLOWANCES, {"quiz_id": quiz.id, "class_id": quiz.class_id})
+    return all(has_closed(Allowance(*row[1:])) for row in rows)
 
 
-def set_allowance(connection: Connection, quiz: Quiz, user_id: int, allowance: Allowance) -> None:
-    if allowance.closes_at and allowance.closes_at < quiz.closes_at:
-        raise Refused("A student's own closing time cannot be before the quiz's.")
-    put(connection, allowances, quiz_id=quiz.id, user_id=user_id, **vars(allowance))
-    retime(connection, quiz)
-
-
-def set_extra_time(connection: Connection, quiz: Quiz, minutes: int) -> None:
-    """For everyone. It is a total, so that a form sent twice does not add it twice."""
-    change(connection, quizzes, id=quiz.id, extra_minutes=minutes)
-    retime(connection, quiz)
-
-
-def retime(connection: Connection, quiz: Quiz) -> None:
-    """Move deadlines and locks to follow the quiz as it is now stored. This can reopen a sitting that had run out."""
-    quiz = class_quiz(connection, quiz.class_id, quiz.id)
-    allowed = all_allowances(connection, quiz)
-    unfinished = connection.execute(select(sittings).where(sittings.c.quiz_id == quiz.id, ~sittings.c.final)).all()
-    for sitting in unfinished:
-        ends_at = terms(quiz, allowed.get(sitting.user_id, Allowance())).deadline(sitting.started_at)
-        if ends_at != sitting.ends_at:
-            change(connection, sittings, id=sitting.id, ends_at=ends_at)
-    if unfinished:
-        update_locks(connection, {sitting.user_id for sitting in unfinished})
+def lock_end(connection: Connection, user_id: int) -> datetime | None:
+    """Until when study is closed to someone. A quiz of a class in which they are no longer a student does not count."""
+    row = connection.execute(_ENROLLED_LOCK_ENDS, {"students": [user_id]}).first()
+    return row[1] + GRACE if row else None
 
 
 def update_locks(connection: Connection, students: Collection[int]) -> None:
+    """Store the latest that each one's lock can end, so that other people's requests need not ask `lock_end`."""
     until = {user_id: end + GRACE for user_id, end in connection.execute(_LOCK_ENDS, {"students": list(students)})}
     connection.execute(_SET_LOCK, [{"student": each, "locked_until": until.get(each)} for each in students])

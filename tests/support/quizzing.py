@@ -6,11 +6,14 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from app import clock
-from app.catalog.revisions import load_variant
+from app.catalog.questions import point_at
+from app.catalog.revisions import Built, load_variant, revision_source, store_revision
 from app.catalog.tables import questions
 from app.quizzes.scores import class_scores
 from app.quizzes.tables import answers, sittings
 from question_bank import parts
+from question_bank.build import build_variants
+from question_bank.schema import validate_question
 
 NUMERIC, STATEMENT, CHOICE, SIMULATED = "warps-in-a-block", "warps-stay-in-a-block", "in-a-warp", "strided"
 ERROR_SPOT, KERNEL, RECALL = "reverse", "coalesce-a-copy", "what-is-a-warp"
@@ -18,6 +21,35 @@ ERROR_SPOT, KERNEL, RECALL = "reverse", "coalesce-a-copy", "what-is-a-warp"
 
 def in_hours(hours):
     return f"{clock.now() + timedelta(hours=hours):%Y-%m-%dT%H:%M}"
+
+
+def is_locked(student):
+    return student.api("GET", "/reviews").status_code == 403
+
+
+def logged(student):
+    """The verdicts in a student's review log, by question."""
+    return sorted((each["question"], each["verdict"]) for each in student.api("GET", "/reviews").json["reviews"])
+
+
+def edit_question(quiz, slug, **changes):
+    [row] = quiz.site.rows(select(questions).filter_by(id=quiz.question_id(slug)))
+    with quiz.site.db.writing() as connection:
+        edited = validate_question(revision_source(connection, row.revision_id).model_dump() | changes)
+        revision_id = store_revision(connection, Built(edited, build_variants(edited)))
+        point_at(connection, row.id, revision_id, quiz.instructor.user.id)
+
+
+def regrade_path(quiz, slug, treatment="regrade"):
+    return f"/classes/{quiz.site.classroom.code}/questions/{quiz.question_id(slug)}/regrade?treatment={treatment}"
+
+
+def regrade(quiz, slug, treatment="regrade"):
+    path = regrade_path(quiz, slug, treatment)
+    previewed = re.search(r'name="previewed" value="([^"]+)"', quiz.instructor.get(path).text)[1]
+    page = quiz.instructor.post(path, previewed=previewed)
+    assert page.status_code == 200
+    return page.text
 
 
 class SetQuiz:

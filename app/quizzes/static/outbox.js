@@ -1,37 +1,49 @@
-// Answers that the server has not confirmed. They outlive a reload, and a closed tab.
+// Answers that the server has not confirmed. They outlive a reload and a closed tab, and every tab shares them.
 
 export class Outbox {
   #key;
-  #answers;
+  #answers = {};
 
   constructor(sitting) {
     this.#key = `warpdrill-quiz:${sitting}`;
-    this.#answers = {};
-    try {
-      this.#answers = JSON.parse(localStorage.getItem(this.#key)) ?? {};
-    } catch {
-      // With storage turned off, answers still wait in this page.
-    }
+    this.load();
   }
 
-  /** [position, {fields, at}] pairs. */
+  /** [position, {fields, sequence}] pairs. */
   get entries() {
     return Object.entries(this.#answers);
   }
 
-  has(position) {
-    return position in this.#answers;
+  get(position) {
+    return this.#answers[position];
   }
 
   put(position, answer) {
+    this.load();
     this.#answers[position] = answer;
     this.#store();
   }
 
-  /** An answer that was changed again after these were sent stays. */
-  remove(entries) {
-    for (const [position, answer] of entries) if (this.#answers[position] === answer) delete this.#answers[position];
+  /** Forgets each answer that the server holds, or holds a later one than. */
+  confirm(saved) {
+    this.load();
+    for (const { position, sequence } of saved) {
+      if (this.#answers[position]?.sequence <= sequence) delete this.#answers[position];
+    }
     this.#store();
+  }
+
+  /** Takes in what other tabs have stored. */
+  load() {
+    try {
+      const stored = JSON.parse(localStorage.getItem(this.#key)) ?? {};
+      // Version 0.1.0 stored the sequence as `at`.
+      for (const [position, { fields, at, sequence = at }] of Object.entries(stored)) {
+        if (sequence > (this.#answers[position]?.sequence ?? 0)) this.#answers[position] = { fields, sequence };
+      }
+    } catch {
+      // With storage turned off, answers still wait in this page.
+    }
   }
 
   #store() {

@@ -1,27 +1,33 @@
 // A quiz paper: answers save as they are given, wait out a lost connection, and the clock follows the server's.
 
 import { enlivenParts } from "../study/parts.js";
+import { Card, valuesOf } from "./card.js";
 import { Outbox } from "./outbox.js";
 
 const TYPING_PAUSE_MS = 500;
 const RETRY_MS = 2000;
-const POLL_MS = 20_000; // how soon extra time and corrections show
+const POLL_MS = 20_000; // how soon extra time, corrections and other devices' answers show
 const TIMEOUT_MS = 15_000;
 const LOW_MS = 60_000;
+const FULL_REQUEST_BYTES = 400_000; // the longest answer still fits beside this in what the server accepts
 
 const form = document.querySelector("form.paper");
 const find = (selector) => form.querySelector(selector);
-const cardAt = (position) => find(`[data-position="${position}"]`);
-const fieldsOf = (card) => [...card.querySelectorAll(`[name^="q${card.dataset.position}-"]`)];
-const isPick = (field) => field.type === "radio" || field.type === "checkbox";
+const maxLength = Number(form.dataset.maxLength);
 const outbox = new Outbox(form.dataset.sitting);
+const requests = new Set(); // those under way
 
-let progress, skew, timer;
-let lastStamp = 0;
+let progress = JSON.parse(form.dataset.progress);
+let skew, timer;
 let leaving = false;
-let turn = Promise.resolve();
-const serverNow = () => Date.now() + skew;
+
+const cards = progress.saved.map((saved) => new Card(find(`[data-position="${saved.position}"]`), saved, noteEdit));
+// Unlike Date.now(), this does not jump when the device's clock is set.
+const serverNow = () => Math.floor(performance.now() + skew);
 const timeLeft = () => Date.parse(progress.ends_at) - serverNow();
+const isTooLong = ({ fields }) => [...valuesOf(fields).join("")].length > maxLength;
+const sendable = () => outbox.entries.filter(([, answer]) => !isTooLong(answer));
+const listed = (entries) => entries.map(([position]) => position).join(", ");
 
 function setText(element, text) {
   // A live region is read out again whenever it is written to.
@@ -33,29 +39,37 @@ function showNotice(element, text) {
   element.hidden = !text;
 }
 
-function learn(news, age = 0) {
-  progress = news;
-  skew = Date.parse(news.now) + age - Date.now();
+function learn(news, heardAt = performance.now()) {
+  // Replies can come in any order.
+  const saved = news.saved.map((each, index) => (each.sequence < progress.saved[index].sequence ? progress.saved[index] : each));
+  progress = { ...news, saved };
+  skew = Date.parse(news.now) - heardAt;
+  outbox.confirm(saved);
   draw();
   tick();
 }
 
+function drawCard(card, saved) {
+  const unsent = outbox.get(card.position);
+  if (unsent) card.show(valuesOf(unsent.fields), unsent.sequence);
+  else card.show([saved.answer].flat(), saved.sequence);
+  const tooLong = `This answer is not saved. Shorten it to ${maxLength.toLocaleString("en")} characters at most.`;
+  const problem = !unsent ? saved.problem : isTooLong(unsent) ? tooLong : "";
+  const state = problem ? "unreadable" : unsent || !saved.blank ? "answered" : "blank";
+  const jump = find(`.jumps [href="#q${card.position}"]`);
+  jump.className = state;
+  jump.ariaLabel = `Question ${card.position}, ${state}`;
+  showNotice(card.find(".problem"), problem);
+  card.find(".dropped").hidden = !saved.dropped;
+  card.find(".corrected").hidden = saved.version === Number(card.element.dataset.version);
+}
+
 function draw() {
-  for (const saved of progress.saved) {
-    const card = cardAt(saved.position);
-    const jump = find(`.jumps [href="#q${saved.position}"]`);
-    const unsent = outbox.has(saved.position);
-    const problem = unsent ? "" : saved.problem;
-    const state = problem ? "unreadable" : unsent || !saved.blank ? "answered" : "blank";
-    jump.className = state;
-    jump.ariaLabel = `Question ${saved.position}, ${state}`;
-    showNotice(card.querySelector(".problem"), problem);
-    card.querySelector(".dropped").hidden = !saved.dropped;
-    card.querySelector(".corrected").hidden = saved.version === Number(card.dataset.version);
-  }
+  cards.forEach((card, index) => drawCard(card, progress.saved[index]));
   const unsent = outbox.entries.length;
-  setText(find(".saving"), !unsent ? "All saved" : find(".trouble").hidden ? "Saving…" : `${unsent} not saved yet`);
-  setText(find(".tally"), `${form.querySelectorAll(".jumps .answered").length} of ${progress.saved.length} answered`);
+  const isSaving = find(".trouble").hidden && sendable().length;
+  setText(find(".saving"), !unsent ? "All saved" : isSaving ? "Saving…" : `${unsent} not saved yet`);
+  setText(find(".tally"), `${form.querySelectorAll(".jumps .answered").length} of ${cards.length} answered`);
 }
 
 function tick() {
@@ -68,38 +82,49 @@ function tick() {
   for (const card of form.querySelectorAll("section")) card.inert = !seconds;
 }
 
-async function post(action) {
-  const sent = outbox.entries;
-  const body = new URLSearchParams({ action, csrf_token: form.elements.csrf_token.value });
-  for (const [position, { fields, at }] of sent) {
-    for (const pair of [["position", position], [`at-${position}`, at], ...fields]) body.append(...pair);
+/** The unsent answers, as the bodies of one request or more. */
+function requestBodies(action) {
+  const newBody = () => new URLSearchParams({ action, csrf_token: form.elements.csrf_token.value });
+  const bodies = [newBody()];
+  for (const [position, { fields, sequence }] of sendable()) {
+    if (bodies.at(-1).toString().length > FULL_REQUEST_BYTES) bodies.push(newBody());
+    for (const pair of [["position", position], [`sequence-${position}`, sequence], ...fields]) bodies.at(-1).append(...pair);
   }
-  const request = { method: "POST", body, headers: { Accept: "application/json" } };
-  let reply, trouble;
-  try {
-    reply = await (await fetch(form.dataset.sync, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) })).json();
-    trouble = reply.error?.status === 401 ? "Your login has ended. Reload this page: your answers are kept." : reply.error?.message;
-  } catch {
-    trouble = timeLeft() > 0
-      ? "No connection. Keep going: your answers are kept here, and are sent when it is back."
-      : "No connection, and time is up. Tell your instructor: what is not saved is kept here, and counts if you get extra time.";
-  }
-  showNotice(find(".trouble"), trouble ?? "");
-  if (trouble) draw();
-  else if (!reply.open) return leave(reply);
-  else {
-    outbox.remove(sent);
-    learn(reply);
-  }
-  // Students are spread out, since they all started together.
-  const quiet = Math.min(POLL_MS * (0.5 + Math.random()), Math.max(RETRY_MS, timeLeft()));
-  syncIn(trouble ? RETRY_MS : outbox.entries.length ? TYPING_PAUSE_MS : quiet);
-  return !trouble;
+  return bodies;
 }
 
-/** One request at a time. Resolves to whether it worked. */
-function sync(action = "") {
-  return (turn = turn.then(() => !leaving && post(action)));
+/** Resolves to what went wrong, if anything did. */
+async function post(body) {
+  let reply;
+  try {
+    const request = { method: "POST", body, headers: { Accept: "application/json" }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    reply = await (await fetch(form.dataset.sync, request)).json();
+  } catch {
+    return timeLeft() > 0
+      ? "No connection. Keep going: your answers are kept here, and are sent when it is back."
+      : "No connection, and time is up. Keep this page open and tell your instructor: what is not saved is kept here, and counts if you get extra time before you see your results.";
+  }
+  if (reply.error) return reply.error.status === 401 ? "Your login has ended. Reload this page: your answers are kept." : reply.error.message;
+  learn(reply);
+}
+
+/** It never waits for an earlier request, which could make an answer late. Resolves to whether it worked. */
+async function sync(action = "") {
+  if (leaving) return false;
+  clearTimeout(timer);
+  outbox.load();
+  const request = Promise.all(requestBodies(action).map(post));
+  requests.add(request);
+  const trouble = (await request).find(Boolean);
+  requests.delete(request);
+  showNotice(find(".trouble"), trouble ?? "");
+  draw();
+  if (progress.open) {
+    // Students are spread out, since they all started together.
+    const quiet = Math.min(POLL_MS * (0.5 + Math.random()), Math.max(RETRY_MS, timeLeft()));
+    syncIn(trouble ? RETRY_MS : sendable().length ? TYPING_PAUSE_MS : quiet);
+  } else if (!requests.size) leave();
+  return !trouble && progress.open;
 }
 
 function syncIn(delay) {
@@ -111,70 +136,60 @@ function guardUnsent(event) {
   if (outbox.entries.length) event.preventDefault();
 }
 
-function leave({ saved }) {
+function leave() {
   leaving = true;
-  // An answer can have arrived though its reply did not.
-  const arrived = ([position, { at }]) => Date.parse(saved[position - 1].given_at) >= at;
-  outbox.remove(outbox.entries.filter(arrived));
-  // The rest stay in the outbox, for extra time can reopen the attempt.
-  const late = outbox.entries.map(([position]) => position).join(", ");
-  const advice = "It is kept in this browser. If your instructor gives you extra time, continue the quiz here.";
-  if (late) alert(`The attempt ended before your last change to question ${late} reached the server. ${advice}`);
+  // What did not arrive stays in the outbox, because extra time can reopen the attempt.
+  const late = listed(outbox.entries);
+  const advice = progress.final ? "" : " It is kept in this browser, and counts if your instructor gives you extra time before you see your results.";
+  if (late) alert(`The attempt ended before your last change to question ${late} reached the server.${advice}`);
   removeEventListener("beforeunload", guardUnsent);
   location.reload();
-  return false;
 }
 
-function note(card, delay) {
-  const fields = fieldsOf(card).filter((field) => !isPick(field) || field.checked);
-  lastStamp = Math.max(lastStamp + 1, serverNow());
-  outbox.put(card.dataset.position, { fields: fields.map(({ name, value }) => [name, value]), at: lastStamp });
-  card.querySelector(".ran")?.replaceChildren();
+function noteEdit(card, isTyped) {
+  outbox.load();
+  // The count keeps changes in order whatever the clocks do. The time only decides between two devices that have not
+  // heard of each other's changes.
+  const known = [card, progress.saved[card.position - 1], outbox.get(card.position)].map((each) => each?.sequence ?? 0);
+  outbox.put(card.position, card.takeEdit(Math.max(Math.max(...known) + 1, serverNow())));
   draw();
-  syncIn(delay);
-}
-
-function restore([position, answer]) {
-  // What was answered later stands: on another device, or here before this script came.
-  if (answer.at < Date.parse(progress.saved[position - 1].given_at)) return outbox.remove([[position, answer]]);
-  if (cardAt(position).querySelector("[data-edited]")) return;
-  const values = answer.fields.map(([, value]) => value);
-  for (const field of fieldsOf(cardAt(position))) {
-    if (isPick(field)) field.checked = values.includes(field.value);
-    else field.value = values[0];
-  }
+  syncIn(isTyped ? TYPING_PAUSE_MS : 0);
 }
 
 async function checkKernel(card) {
-  const status = card.querySelector(".ran");
+  const status = card.find(".ran");
   setText(status, "Running…");
   const worked = await sync("run");
-  const { blank, problem, waiting } = progress.saved[card.dataset.position - 1];
+  const { blank, problem, waiting } = progress.saved[card.position - 1];
   const runs = blank ? "This is still the starter." : "It runs. Whether it is right is told with the results.";
-  setText(status, !worked ? "It could not be run just now." : problem || waiting ? "" : runs);
+  setText(status, !worked ? "It could not be run just now." : problem || waiting || outbox.get(card.position) ? "" : runs);
 }
 
 async function handIn() {
-  if (!(await sync())) return setText(find(".tally"), "Not handed in yet: try again in a moment.");
+  do {
+    if (!(await sync())) return setText(find(".tally"), "Not handed in yet: try again in a moment.");
+  } while (sendable().length);
   const missing = progress.saved.filter((each) => (each.blank || each.problem) && !each.dropped).map((each) => each.position);
-  const warning = missing.length ? `You have no readable answer to question ${missing.join(", ")}. ` : "";
-  if (!confirm(`${warning}Hand in? You cannot change your answers afterwards.`)) return;
-  // Only what was changed here has been sent: the rest of this page may be older than what is saved.
-  for (const position of form.querySelectorAll("[name=position]")) position.disabled = !outbox.has(position.value);
-  form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "action", value: "hand-in" }));
+  const warnings = [
+    outbox.entries.length ? `Your answer to question ${listed(outbox.entries)} is too long, and is not saved. ` : "",
+    missing.length ? `You have no readable answer to question ${missing.join(", ")}. ` : "",
+  ];
+  if (leaving || !confirm(`${warnings.join("")}Hand in? You cannot change your answers afterwards.`)) return;
+  removeEventListener("beforeunload", guardUnsent);
   form.submit();
 }
 
-form.addEventListener("input", ({ target }) => {
-  // The code editor types into a field of its own, and then passes it on.
-  if (target.name) note(target.closest("[data-position]"), isPick(target) ? 0 : TYPING_PAUSE_MS);
+// The form itself is sent only to hand in, and its answers are saved by then.
+form.addEventListener("formdata", ({ formData }) => {
+  for (const { name } of form.querySelectorAll("section [name]")) formData.delete(name);
+  formData.set("action", "hand-in");
 });
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const action = event.submitter?.value;
   if (action === "hand-in") handIn();
-  else if (action === "run") checkKernel(event.submitter.closest("[data-position]"));
+  else if (action === "run") checkKernel(cards.find((card) => card.element.contains(event.submitter)));
   else sync();
 });
 
@@ -182,10 +197,14 @@ addEventListener("online", () => sync());
 addEventListener("beforeunload", guardUnsent);
 document.addEventListener("visibilitychange", () => sync());
 
+// At this address a reload shows no keys once time is up, so extra time can still reopen the attempt.
+history.replaceState(null, "", `?sitting${location.hash}`);
 find("[value=save]").hidden = true;
-progress = JSON.parse(form.dataset.progress);
-outbox.entries.forEach(restore);
-learn(progress, Math.floor(performance.now() - performance.getEntriesByType("navigation")[0].responseStart));
+for (const card of cards) {
+  const unsent = outbox.get(card.position);
+  if (unsent) card.show(valuesOf(unsent.fields), unsent.sequence, true);
+}
+learn(progress, performance.getEntriesByType("navigation")[0].responseStart);
 enlivenParts(form);
 setInterval(tick, 500);
-syncIn(outbox.entries.length ? 0 : Math.min(POLL_MS, timeLeft()));
+syncIn(sendable().length ? 0 : Math.min(POLL_MS, timeLeft()));

@@ -3,15 +3,10 @@ import re
 import pytest
 from sqlalchemy import select
 
-from app.catalog.questions import point_at
-from app.catalog.revisions import Built, revision_source, store_revision
-from app.catalog.tables import questions
 from app.study import log
 from app.study.tables import marks, reviews
 from app.study.work import Verdict
-from question_bank.build import build_variants
-from question_bank.schema import validate_question
-from tests.support.quizzing import CHOICE, NUMERIC, STATEMENT, SetQuiz
+from tests.support.quizzing import CHOICE, NUMERIC, STATEMENT, SetQuiz, edit_question, regrade, regrade_path
 
 
 def test_credit_and_drop_change_every_score_and_can_be_undone(site, instructor, student):
@@ -69,26 +64,6 @@ def test_a_score_follows_the_log_as_it_stands(site, instructor, student, verdict
     with site.db.writing() as connection:
         log.amend(connection, [log.Amendment(review.id, log.Reason.REGRADE, verdict, 4, review.variant_id)], None)
     assert (quiz.score(student), paper.state()["questions"][0]["verdict"]) == ((score, 2), verdict)
-
-
-def edit_question(quiz, slug, **changes):
-    [row] = quiz.site.rows(select(questions).filter_by(id=quiz.question_id(slug)))
-    with quiz.site.db.writing() as connection:
-        edited = validate_question(revision_source(connection, row.revision_id).model_dump() | changes)
-        revision_id = store_revision(connection, Built(edited, build_variants(edited)))
-        point_at(connection, row.id, revision_id, quiz.instructor.user.id)
-
-
-def regrade_path(quiz, slug, treatment="regrade"):
-    return f"/classes/{quiz.site.classroom.code}/questions/{quiz.question_id(slug)}/regrade?treatment={treatment}"
-
-
-def regrade(quiz, slug, treatment="regrade"):
-    path = regrade_path(quiz, slug, treatment)
-    previewed = re.search(r'name="previewed" value="([^"]+)"', quiz.instructor.get(path).text)[1]
-    page = quiz.instructor.post(path, previewed=previewed)
-    assert page.status_code == 200
-    return page.text
 
 
 def test_a_regrade_reaches_open_handed_in_and_released_papers(site, instructor):

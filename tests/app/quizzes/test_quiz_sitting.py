@@ -1,22 +1,14 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from sqlalchemy import select
 
-from app import clock
 from app.classes.tables import classes, memberships
 from app.errors import Throttled
 from app.quizzes.standing import own_quiz_data
 from app.quizzes.tables import sittings
 from app.study.tables import attempts, marks, reviews, tallies
-from tests.support.quizzing import CHOICE, ERROR_SPOT, KERNEL, NUMERIC, STATEMENT, SetQuiz, in_hours
-
-
-def is_locked(student):
-    return student.api("GET", "/reviews").status_code == 403
+from tests.support.quizzing import CHOICE, ERROR_SPOT, KERNEL, NUMERIC, STATEMENT, SetQuiz, in_hours, is_locked
 
 
 def test_it_can_be_started_only_while_open(site, instructor, student, travel):
@@ -94,7 +86,7 @@ def test_nothing_tells_right_from_wrong_before_the_release(site, instructor, stu
     def all_that_they_see():
         state = paper.state()
         for saved in state["saved"]:
-            del saved["answer"]
+            del saved["answer"], saved["sequence"]
         return state, quiz.standing(student)
 
     seen = []
@@ -186,23 +178,6 @@ def test_the_form_works_without_scripts(instructor, student):
     page = student.post(paper.path, form | {"q1-answer": paper.examples(1).right}, action="hand-in").text
     assert ("2 of 2 questions answered" in page, quiz.score(student)) == (True, (2, 2))
     assert "already over" in student.post(paper.path, form).text
-
-
-def test_the_latest_answer_stands_in_whatever_order_requests_arrive(instructor, student, travel):
-    paper, token = SetQuiz(instructor, NUMERIC, minutes=None).start(student), student.csrf()
-
-    @settings(max_examples=15, suppress_health_check=list(HealthCheck))
-    @given(st.permutations(range(1, 5)), st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=20))
-    def check(order, last):
-        start = clock.now()
-        travel(seconds=10)
-        for number in order:
-            at = int((start + timedelta(seconds=number)).timestamp() * 1000)
-            form = {"csrf_token": token, "position": 1, "at-1": at, "q1-answer": last if number == 4 else number}
-            reply = student.client.post(f"{paper.path}/sync", data=form)
-        assert reply.json["saved"][0]["answer"] == last
-
-    check()
 
 
 def test_a_kernel_is_saved_while_the_simulator_is_busy_and_run_later(instructor, student, monkeypatch):

@@ -1,0 +1,89 @@
+"""Writing a paper's answers into the review log, and taking them out again if the paper turns out not to be over."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, select
+
+from app import clock
+from app.accounts.users import user_by_id
+from app.catalog.tables import questions
+from app.database import Database
+from app.database.rows import Record, put
+from app.quizzes.marking import change_answer, marks_again
+from app.quizzes.sittings import Mark, Sitting
+from app.quizzes.tables import answers, rulings
+from app.study import log
+from app.study.answering import RETRIES
+from app.study.attempts import open_attempt, save_work
+from app.study.tables import amendments, attempts, marks, reviews
+from app.study.work import Graded, Mode, Work
+
+CAN_BE_LOGGED = answers.c.review_id.is_(None) & (answers.c.mark != Mark.WAITING)
+
+_TO_LOG = (
+    select(answers, *questions.c["id", "class_id", "lineage", "topic", "kind"], rulings.c.verdict.label("ruling"))
+    .join_from(answers, questions)
+    .outerjoin(rulings, (rulings.c.quiz_id == bindparam("quiz_id")) & (rulings.c.question_id == questions.c.id))
+    .where(answers.c.sitting_id == bindparam("sitting_id"), CAN_BE_LOGGED)
+)
+_REVIEW_ID = select(reviews.c.id).where(reviews.c.attempt_id == bindparam("attempt_id"))
+_TO_WITHDRAW = (
+    select(answers, *reviews.c["user_id", "attempt_id", "lineage", "answered_at"], log.KEYED_VARIANT, log.VERDICT)
+    .select_from(log.AMENDED.join(answers, answers.c.review_id == reviews.c.id))
+    .where(answers.c.sitting_id.in_(bindparam("sitting_ids", expanding=True)))
+    # Credit and void hold whatever the answer is, and would be lost with their review.
+    .where(amendments.c.id.is_(None) | amendments.c.reason.not_in([log.Reason.CREDIT, log.Reason.VOID]))
+)
+_FORGET_MISS = (
+    marks.update()
+    .filter_by(user_id=bindparam("student"), lineage=bindparam("card"), seen_at=bindparam("at"))
+    .values(missed=False, retries=0)
+)
+
+
+def log_paper(connection: Connection, sitting: Sitting) -> None:
+    """Log the answers that are marked and not logged yet. Each miss joins the student's reviews."""
+    zone = user_by_id(connection, sitting.user_id).time_zone
+    rows = connection.execute(_TO_LOG, {"quiz_id": sitting.quiz_id, "sitting_id": sitting.id}).all()
+    # All questions are on one page, so each is credited with the time since the answer before it.
+    since = sitting.started_at
+    for row in sorted(rows, key=lambda row: row.given_at or sitting.ends_at):
+        since = _log_answer(connection, sitting.user_id, zone, row, since)
+
+
+def withdraw_papers(db: Database, connection: Connection, sitting_ids: Collection[int]) -> None:
+    """Undo `log_paper`, so that the answers can change. One that was regraded meanwhile keeps its corrected key."""
+    rows = connection.execute(_TO_WITHDRAW, {"sitting_ids": list(sitting_ids)}).all()
+    if not rows:
+        return
+    for row in rows:
+        if row.keyed_variant_id != row.variant_id:
+            change_answer(connection, row, **marks_again(db, row, row.keyed_variant_id))
+    if missed := [row for row in rows if row.verdict == Mark.WRONG]:
+        connection.execute(
+            _FORGET_MISS, [{"student": row.user_id, "card": row.lineage, "at": row.answered_at} for row in missed]
+        )
+    connection.execute(reviews.delete().filter_by(id=bindparam("gone")), [{"gone": row.review_id} for row in rows])
+    connection.execute(attempts.delete().filter_by(id=bindparam("gone")), [{"gone": row.attempt_id} for row in rows])
+    log.rebuild(connection, {row.user_id for row in rows})
+
+
+def _log_answer(connection: Connection, user_id: int, zone: str, row: Record, since: datetime) -> datetime:
+    at: datetime = row.given_at or since
+    work = _as_work(row)
+    attempt = open_attempt(connection, user_id, row, row.variant_id, Mode.QUIZ)
+    save_work(connection, attempt, work, clock.now())
+    log.record(connection, replace(attempt, work=work, opened_at=since), clock.study_day(at, zone), at)
+    change_answer(connection, row, review_id=connection.scalar(_REVIEW_ID, {"attempt_id": attempt.id}))
+    missed = {} if work.correct or row.ruling else {"missed": True, "retries": RETRIES}
+    put(connection, marks, user_id=user_id, lineage=row.lineage, seen_at=at, variant_id=row.variant_id, **missed)
+    return at
+
+
+def _as_work(row: Record) -> Work:
+    if row.mark == Mark.BLANK:
+        return Work(gave_up=True)
+    # Text that could not be read is logged too: the key may be at fault, and a regrade needs the text.
+    return Work(parts=[Graded.model_validate(row.graded or {"answer": row.given, "correct": False})])
