@@ -11,12 +11,14 @@ from app.database import Database
 from app.database.migrate import migrate, needs_migration, schema_version
 from app.database.settings import read_setting, write_setting
 from app.operations.backups import keep_backup
+from app.operations.scratch import sweep_scratch_folders
 from app.processes import exclusively
 
 
 def prepare(config: Config | None = None, course_folder: Path | None = None) -> Database:
     """Migrate, make the secret key and load the bundled course, as far as each is needed."""
     config = config or Config.from_environment()
+    sweep_scratch_folders(config.data)
     db = Database(config.database_url)
     with exclusively(config.data / "prepare.lock"):
         if needs_migration(db):

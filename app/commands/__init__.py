@@ -1,5 +1,6 @@
 """The `warpdrill` command. Each module here is one subcommand, named `command`, and is imported only when it runs."""
 
+import errno
 import importlib
 import pkgutil
 import sys
@@ -30,7 +31,16 @@ def main() -> None:
     try:
         warpdrill()
     except Exception as error:
-        # Every layer's "this input cannot be used" error is a ValueError.
-        expected = isinstance(error, ValueError | OSError)
-        click.echo(error if expected else f"{type(error).__name__}: {error}", err=True)
+        click.echo(_explain(error), err=True)
         sys.exit(2)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Free some space, and run this again."
+    # Every layer's "this input cannot be used" error is a ValueError.
+    if isinstance(error, ValueError | OSError):
+        return str(error)
+    from app.database.outages import OUTAGES, explain_outage  # slow to import, and most commands never need it
+
+    return explain_outage(error) if isinstance(error, OUTAGES) else f"{type(error).__name__}: {error}"

@@ -7,6 +7,7 @@ from app.accounts.tables import users
 from app.config import Config
 from app.database import Database
 from app.operations.backups import back_up
+from app.operations.scratch import remember_folder
 from app.terminal import json_option, report
 from question_bank.wording import counted
 
@@ -16,7 +17,9 @@ from question_bank.wording import counted
 @json_option
 def command(out: Path, as_json: bool) -> None:
     """Write everything, images included, to one file. The server can keep running."""
-    db = Database(Config.from_environment().database_url)
+    config = Config.from_environment()
+    db = Database(config.database_url, time_limits=False)
+    remember_folder(config.data, out.resolve().parent)
     back_up(db, out)
     with db.reading() as connection:
         accounts = connection.execute(select(func.count()).select_from(users)).scalar_one()

@@ -1,14 +1,19 @@
 """Connections and transactions, with the same meaning on SQLite and PostgreSQL."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, make_url
+from sqlalchemy import URL, Connection, make_url
+from sqlalchemy.exc import ArgumentError
 
-from app.database.postgresql import PostgreSQL
 from app.database.sqlite import SQLite
+from app.errors import Refused
+
+if TYPE_CHECKING:
+    from app.database.postgresql import PostgreSQL
 
 # Runs first in each synced transaction of this thread. A request uses it to store its receipt along with its change.
 before_synced_write: ContextVar[Callable[[Connection], None] | None] = ContextVar("before_synced_write", default=None)
@@ -17,14 +22,20 @@ before_synced_write: ContextVar[Callable[[Connection], None] | None] = ContextVa
 class Database:
     """Writes take turns, so a check made inside `writing()` still holds at its commit."""
 
-    def __init__(self, url: str, *, foreign_keys: bool = True) -> None:
+    def __init__(self, url: str, *, foreign_keys: bool = True, time_limits: bool = True) -> None:
+        """Only a job on the whole database, such as a restore, should do without PostgreSQL's time limits."""
         self.url = url
-        address = make_url(url)
+        address = _read_address(url)
         self.file = Path(address.database or "") if address.get_backend_name() == "sqlite" else None
-        self._store = SQLite(address, foreign_keys) if self.file else PostgreSQL(address)
+        self._store = SQLite(address, foreign_keys) if self.file else _open_postgresql(address, time_limits)
 
     def close(self) -> None:
         self._store.close()
+
+    def refuse_restored_data(self) -> None:
+        """From now on, fail if a backup is restored. On SQLite none can be while a connection is open."""
+        if not isinstance(self._store, SQLite):
+            self._store.refuse_restored_data()
 
     def reading(self) -> AbstractContextManager[Connection]:
         """Each statement sees what is committed when it starts."""
@@ -41,3 +52,19 @@ class Database:
             if synced and (first_step := before_synced_write.get()):
                 first_step(connection)
             yield connection
+
+
+def _read_address(url: str) -> URL:
+    with suppress(ArgumentError, ValueError):
+        if (address := make_url(url)).get_backend_name() in ("sqlite", "postgresql", "postgres"):
+            return address
+    # The setting may hold a password, so the message does not quote it.
+    raise Refused("WARPDRILL_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
+
+
+def _open_postgresql(address: URL, time_limits: bool) -> "PostgreSQL":
+    try:
+        from app.database.postgresql import PostgreSQL
+    except ModuleNotFoundError:
+        raise Refused("PostgreSQL needs its driver. Install Warpdrill with the `postgres` extra.") from None
+    return PostgreSQL(address, time_limits)

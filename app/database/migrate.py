@@ -47,7 +47,7 @@ def migrate(db: Database) -> None:
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     # SQLite alters a table by copying it, and with foreign keys on, dropping the old one would delete its children.
-    unchecked = Database(db.url, foreign_keys=False)
+    unchecked = Database(db.url, foreign_keys=False, time_limits=False)
     with unchecked.writing() as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

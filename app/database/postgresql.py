@@ -1,31 +1,115 @@
-"""A PostgreSQL database, which several machines can share."""
+"""A PostgreSQL database, which several machines can share. It may stand behind a pooler such as PgBouncer."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, text
+import psycopg
+from psycopg.pq import TransactionStatus
+from sqlalchemy import URL, Connection, Engine, TextClause, create_engine, event, text
+from sqlalchemy.exc import DBAPIError
 
-_LOCK_ALL = text("SELECT pg_advisory_xact_lock(0)")
-_LOCK_STUDENT = text("SELECT pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock(:student)")
+from app.database.outages import LOCK_WAIT_SECONDS, Restored
+from app.errors import Refused
+
+CONNECT_SECONDS = 10  # also the wait for one of this process's connections to come free
+READ_SECONDS = 20
+WRITE_SECONDS = 120  # for each statement
+FROZEN_SECONDS = 15  # a writer that sends nothing for this long loses its transaction, and so its lock
+
+# Set for one transaction at a time, because a pooler gives the next one another connection.
+_LIMITS = (
+    "set_config('lock_timeout', :lock, true), set_config('statement_timeout', :statement, true),"
+    " set_config('idle_in_transaction_session_timeout', :idle, true)"
+)
+_LOCK_ALL = text(f"SELECT {_LIMITS}, pg_advisory_xact_lock(0)")
+_LOCK_STUDENT = text(f"SELECT {_LIMITS}, pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock(:student)")
+_PING = text("SELECT NULL")
+# The transaction that wrote the secret key's row. Only a restore writes that row again.
+_DATA_VERSION = text("SELECT xmin::text FROM settings WHERE name = 'secret_key'")
+
+
+class _DriverWithDeadline(psycopg.Connection[Any]):
+    """A read has no transaction to set a limit in, and a server that is frozen enforces none."""
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        seconds = timeout or (READ_SECONDS if self.autocommit else WRITE_SECONDS + CONNECT_SECONDS)
+        try:
+            return super().wait(gen, interval, seconds)
+        except psycopg.OperationalError:
+            if self.info.transaction_status != TransactionStatus.ACTIVE:
+                raise
+            with suppress(psycopg.Error):
+                self.cancel_safe(timeout=1)
+            self.close()
+            raise psycopg.OperationalError(f"PostgreSQL did not answer within {seconds} seconds.") from None
 
 
 class PostgreSQL:
-    def __init__(self, address: URL) -> None:
+    def __init__(self, address: URL, time_limits: bool) -> None:
         self.engine = create_engine(
-            address.set(drivername="postgresql+psycopg"), pool_pre_ping=True, hide_parameters=True
+            address.set(drivername="postgresql+psycopg"), pool_timeout=CONNECT_SECONDS, hide_parameters=True
         )
         # A read that ended in a rollback would make psycopg drop its prepared statements, and plan each query anew.
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._time_limits = time_limits
+        self._data_version: str | None = None
+        event.listen(self.engine, "do_connect", self._open_driver)
 
     def close(self) -> None:
         self.engine.dispose()
 
-    def reading(self) -> Connection:
-        return self._reader.connect()
+    def refuse_restored_data(self) -> None:
+        with self.reading() as connection:
+            self._data_version = connection.scalar(_DATA_VERSION)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        connection, version = _connect(self._reader, _DATA_VERSION if self._data_version else _PING, {})
+        with connection:
+            if version != self._data_version:
+                raise Restored
+            connection.commit()  # which sends nothing, and lets the caller choose an isolation level
+            yield connection
 
     @contextmanager
     def writing(self, student: int | None, synced: bool) -> Iterator[Connection]:
         """Always synced, because a mere crash of its server would undo a commit that was not."""
-        with self.engine.begin() as connection:
-            connection.execute(_LOCK_STUDENT if student else _LOCK_ALL, {"student": student})
+        limits = {"lock": LOCK_WAIT_SECONDS, "statement": WRITE_SECONDS, "idle": FROZEN_SECONDS}
+        values = {name: f"{seconds if self._time_limits else 0}s" for name, seconds in limits.items()}
+        connection, _ = _connect(self.engine, _LOCK_STUDENT if student else _LOCK_ALL, values | {"student": student})
+        with connection:
+            # Asked once the lock is held, because the wait may have been for a restore.
+            if self._data_version and connection.scalar(_DATA_VERSION) != self._data_version:
+                raise Restored
             yield connection
+            connection.commit()
+
+    def _open_driver(self, _dialect: object, _record: object, _arguments: object, options: dict[str, Any]) -> Any:
+        kind = _DriverWithDeadline if self._time_limits else psycopg.Connection
+        defaults: dict[str, Any] = {"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8", "autocommit": True}
+        driver = kind.connect(**defaults | options)
+        if (encoding := driver.info.parameter_status("server_encoding")) != "UTF8":
+            driver.close()
+            raise Refused(
+                f"This PostgreSQL database's encoding is {encoding}, and Warpdrill needs UTF8. "
+                "Make one with: createdb --encoding=UTF8 --template=template0 NAME"
+            )
+        # A pooler makes up the process id that it reports. Behind one, a prepared statement would be on another
+        # connection by the time that it is used.
+        if driver.execute("SELECT pg_backend_pid()").fetchone() != (driver.info.backend_pid,):
+            driver.prepare_threshold = None
+        driver.autocommit = False
+        return driver
+
+
+def _connect(engine: Engine, first: TextClause, values: dict[str, Any], retry: bool = True) -> tuple[Connection, Any]:
+    """A connection, and the result of its first statement. One that broke while it was idle is replaced."""
+    connection = engine.connect()
+    try:
+        return connection, connection.scalar(first, values)
+    except BaseException as error:
+        connection.close()
+        if retry and isinstance(error, DBAPIError) and error.connection_invalidated:
+            return _connect(engine, first, values, retry=False)
+        raise

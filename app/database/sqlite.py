@@ -4,11 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from weakref import WeakSet
 
-from sqlalchemy import URL, Connection, NullPool, create_engine, event
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc
 
+from app.database.outages import LOCK_WAIT_SECONDS
 from app.database.prepared import run_on_driver
 from app.processes import exclusively
 
@@ -49,10 +51,16 @@ class _Driver(sqlite3.Connection):
 
 class SQLite:
     def __init__(self, address: URL, foreign_keys: bool) -> None:
-        options = {"isolation_level": None, "timeout": 30, "check_same_thread": False, "factory": _Driver}
+        options = {
+            "isolation_level": None,
+            "timeout": LOCK_WAIT_SECONDS,
+            "check_same_thread": False,
+            "factory": _Driver,
+        }
         self.engine = create_engine(address, connect_args=options, poolclass=NullPool, hide_parameters=True)
         self._idle: list[Connection] = []  # a trip to SQLAlchemy's pool costs as much as two queries
         self._lock_file = Path(f"{Path(address.database or '').resolve()}.lock")
+        self._thread_lock = Lock()
 
         @event.listens_for(self.engine, "connect")
         def configure(driver: sqlite3.Connection, _record: object) -> None:
@@ -80,7 +88,20 @@ class SQLite:
         with self.reading() as connection:
             # With FULL, the commit syncs the log before anyone can see the change, and fails if the sync does.
             run_on_driver(connection, "PRAGMA synchronous = FULL" if synced else "PRAGMA synchronous = NORMAL", {})
-            # SQLite's own busy handler sleeps for longer and longer, which starves writers under load.
-            with exclusively(self._lock_file), connection.begin():
+            with self._write_lock(), connection.begin():
                 run_on_driver(connection, "BEGIN IMMEDIATE", {})
                 yield connection
+
+    @contextmanager
+    def _write_lock(self) -> Iterator[None]:
+        """SQLite's own busy handler sleeps for longer and longer, which starves writers under load.
+
+        The wait for a file lock has no time limit, so only one thread waits there, should its holder be frozen.
+        """
+        if not self._thread_lock.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise exc.TimeoutError
+        try:
+            with exclusively(self._lock_file):
+                yield
+        finally:
+            self._thread_lock.release()

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from app.config import Config
 from app.database import Database
 from app.database.migrate import migrate, needs_migration, schema_version, whole_schema
 from app.errors import Conflict, Refused
+from app.operations.scratch import scratch_folder, sweep_scratch_folders
 
 KEPT = 14  # of each kind that is made unasked
 _BATCH = 5000
@@ -30,8 +30,8 @@ def back_up(db: Database, out: Path) -> None:
         raise Refused(f"{out} is the database itself.")
     if not out.parent.is_dir() or out.is_dir():
         raise Refused(f"Cannot write {out}: give a file's name, in a folder that exists.")
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".backup-") as scratch:
-        file = Path(scratch, "backup.db")
+    with scratch_folder(out.parent) as scratch:
+        file = scratch / "backup.db"
         if db.file:
             _copy_file(db.file, file)
         elif needs_migration(db):
@@ -52,20 +52,22 @@ def keep_backup(db: Database, config: Config, kind: str) -> Path:
     folder = config.data / "backups"
     folder.mkdir(exist_ok=True)
     out = folder / f"{kind}-{clock.now():%Y-%m-%dT%H%M%S}.db"
+    sweep_scratch_folders(config.data)
     back_up(db, out)
-    for old in sorted(folder.glob(f"{kind}-*.db"))[:-KEPT]:
+    # The new one stays even if the clock has gone back, and its name sorts first.
+    for old in sorted(set(folder.glob(f"{kind}-*.db")) - {out})[: 1 - KEPT]:
         old.unlink()
     return out
 
 
 def restore(config: Config, file: Path, *, replace: bool) -> Path | None:
     """Returns where the data that it replaced was put, if there was any. `file` is only read."""
-    with tempfile.TemporaryDirectory(dir=config.data, prefix=".restore-") as scratch:
-        working = Path(shutil.copyfile(file, Path(scratch, "backup.db")))
+    with scratch_folder(config.data) as scratch:
+        working = shutil.copyfile(file, scratch / "backup.db")
         # A database file that was copied from a data folder can have its newest answers beside it.
         if (log := Path(f"{file}-wal")).is_file():
             shutil.copyfile(log, f"{working}-wal")
-        with _opened(working) as backup, closing(Database(config.database_url)) as db:
+        with _opened(working) as backup, closing(Database(config.database_url, time_limits=False)) as db:
             _verify(backup, file)
             migrate(backup)
             in_use = _holds_data(db)
@@ -90,7 +92,9 @@ def _verify(backup: Database, name: Path) -> None:
             fault = connection.scalar(text("PRAGMA integrity_check"))
             if fault != "ok" or connection.execute(text("PRAGMA foreign_key_check")).first():
                 raise Refused(f"{name} is damaged, and nothing was restored.")
-    except (DatabaseError, sqlite3.DatabaseError):
+    except (DatabaseError, sqlite3.DatabaseError) as error:
+        if "disk is full" in str(error) or "disk I/O error" in str(error):
+            raise  # the fault is in our disk, and not in the backup
         raise Refused(f"{name} is damaged, or is not a Warpdrill backup. Nothing was restored.") from None
     needs_migration(backup)
 
@@ -117,7 +121,10 @@ def _require_stopped(db: Database) -> None:
         with db.reading() as connection:
             if not connection.scalar(_OTHER_CONNECTIONS):
                 return
-    raise Conflict("A Warpdrill server is using this database. Stop it, restore, and start it again.")
+    raise Conflict(
+        "A Warpdrill server, or another program such as a pooler, is using this database. "
+        "Stop it, restore, and start it again."
+    )
 
 
 _OTHER_CONNECTIONS = text(

@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from flask import Flask, current_app, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy.exc import OperationalError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from app.database.outages import OUTAGES, explain_outage
 from app.errors import NotSignedIn, Refused
 from app.web.context import is_api_call
 from app.web.receipts import AlreadySent
@@ -24,7 +24,8 @@ def handle_failures(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
     app.register_error_handler(AlreadySent, _already_sent)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(OperationalError, _database_down)
+    for outage in OUTAGES:
+        app.register_error_handler(outage, _database_down)
 
 
 def _refused(error: Refused) -> ResponseReturnValue:
@@ -57,9 +58,9 @@ def _nearest_page(path: str) -> str:
     return quote(path) or "/"
 
 
-def _database_down(error: OperationalError) -> ResponseReturnValue:
-    current_app.logger.error("The database failed: %s", error.orig)
-    message = "The database cannot be reached, or its disk is full, so this may not be saved. Send it again shortly."
+def _database_down(error: Exception) -> ResponseReturnValue:
+    current_app.logger.error("%s", explain_outage(error))
+    message = "The database is busy, away or out of room, so this may not be saved. Send it again shortly."
     return failure_reply(503, message, {"Retry-After": "5"})
 
 

@@ -1,6 +1,8 @@
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta, timezone
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -8,10 +10,12 @@ from hypothesis import strategies as st
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from app.database import Database
+from app.database import Database, sqlite
 from app.database.prepared import Prepared
 from app.database.rows import add, change
+from app.processes import exclusively
 from app.study.tables import marks
+from tests.support.machine import wait_until
 
 TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=20)
 ZONES = st.sampled_from([UTC, timezone(timedelta(hours=5, minutes=45)), timezone(timedelta(hours=-11))])
@@ -78,4 +82,15 @@ def test_a_database_that_another_program_has_locked_is_a_503(site, student):
     with closing(sqlite3.connect(site.db.file, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert student.api("POST", "/study/next", {}).status_code == 503
+    assert student.next()["attempt"]
+
+
+@pytest.mark.sqlite_only
+def test_a_frozen_holder_of_the_write_lock_stops_one_thread_and_the_rest_get_a_503(site, student, monkeypatch):
+    with ThreadPoolExecutor(1) as thread, exclusively(Path(f"{site.db.file}.lock")):
+        first = thread.submit(site.write, marks.delete())
+        wait_until(site.db._store._thread_lock.locked)
+        monkeypatch.setattr(sqlite, "LOCK_WAIT_SECONDS", 0.1)
+        assert student.api("POST", "/study/next", {}).status_code == 503
+    first.result()
     assert student.next()["attempt"]

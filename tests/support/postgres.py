@@ -36,9 +36,9 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self, template_url="template1"):
+    def new_database(self, template_url="template1", options=""):
         name = f"test_{uuid.uuid4().hex}"
-        self._execute(f"CREATE DATABASE {name} TEMPLATE {template_url.rpartition('/')[2]}")
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template_url.rpartition('/')[2]} {options}")
         return self._url(name)
 
     def drop_database(self, url):

@@ -1,5 +1,9 @@
+import resource
 import shutil
+import signal
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -8,9 +12,13 @@ from sqlalchemy import text
 
 from app.config import Config
 from app.database import Database
+from app.database.outages import Restored
 from app.errors import Refused
+from app.installation import prepare
 from app.operations import backups, worker
+from app.operations.scratch import scratch_folder
 from tests.support.postgres import wait_until_unused
+from tests.support.server import WARPDRILL, environment
 from tests.support.site import Site, every_row
 
 
@@ -105,3 +113,65 @@ def test_backups_are_made_once_a_day_and_rotated(site, travel):
         travel(hours=12)
     days = sorted(file.name[6:16] for file in (site.config.data / "backups").iterdir())
     assert (len(days), len(set(days)), days[-1]) == (backups.KEPT, backups.KEPT, "2027-03-17")
+
+
+@pytest.mark.sqlite_only
+def test_a_backup_made_while_the_clock_is_behind_is_kept(site, travel):
+    for _ in range(backups.KEPT + 1):
+        assert backups.keep_backup(site.db, site.config, "before-restore").exists()
+        travel(days=-1)
+    assert len(list(site.config.data.glob("backups/*"))) == backups.KEPT
+
+
+# Runs the command, and kills it once it has copied the database.
+KILLED_MIDWAY = """
+import os, signal
+from app.commands import main
+from app.operations import backups
+copy = backups._copy_file
+backups._copy_file = lambda *files: (copy(*files), os.kill(os.getpid(), signal.SIGKILL))
+main()
+"""
+
+
+@pytest.mark.sqlite_only
+def test_what_a_killed_backup_or_restore_leaves_is_removed_at_the_next_start(site, backup, course_folder, tmp_path):
+    (elsewhere := tmp_path / "another disk").mkdir()
+    site.db.close()
+    for words in (["backup", elsewhere / "term.db"], ["restore", backup, "--replace"]):
+        done = subprocess.run([sys.executable, "-c", KILLED_MIDWAY, *words], env=environment(site.config))
+        assert done.returncode == -signal.SIGKILL
+        assert list(tmp_path.glob("**/.*/backup.db"))
+        with scratch_folder(tmp_path) as in_use:
+            (in_use / "backup.db").touch()
+            prepare(site.config, course_folder).close()
+            backups.back_up(site.db, backup)
+            site.db.close()
+            assert list(tmp_path.glob("**/.*/backup.db")) == [in_use / "backup.db"]
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("command", ["backup", "class"])
+def test_a_command_that_runs_out_of_room_says_so(site, tmp_path, command):
+    def leave_no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    site.db.close()
+    words = {"backup": [tmp_path / "term.db"], "class": ["add", "GPUs"]}[command]
+    options = {"env": environment(site.config), "preexec_fn": leave_no_room, "capture_output": True, "text": True}
+    done = subprocess.run([WARPDRILL, command, *words], **options)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "Check that the disk has free space" in done.stderr
+    assert list(tmp_path.glob("**/*term*")) == list(tmp_path.glob("**/.*")) == []
+
+
+@pytest.mark.postgresql_only
+def test_a_server_that_missed_a_restore_serves_nothing_from_its_caches(site, student, backup, postgres):
+    path = f"/attempts/{student.next(practice=True)['attempt']}"
+    site.db.refuse_restored_data()
+    postgres.stop()
+    postgres.start()
+    backups.restore(site.config, backup, replace=True)
+    assert student.get(path).status_code == student.api("POST", "/study/next", {}).status_code == 503
+    with pytest.raises(Restored), site.db.writing():
+        pass

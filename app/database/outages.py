@@ -1,0 +1,30 @@
+"""The ways in which a sound request can find the database unable to serve it."""
+
+import sqlite3
+
+from sqlalchemy import exc
+
+# How long a write waits for the writes ahead of it. The longest of those, a large import, takes well under this.
+LOCK_WAIT_SECONDS = 30
+
+
+class Restored(exc.SQLAlchemyError):
+    """A process remembers variants by their ids, so after a restore it would grade against the wrong keys."""
+
+    def __init__(self) -> None:
+        super().__init__("A backup was restored while this server ran. Restart the server.")
+
+
+# PostgreSQL reports a stopped transaction, and a standby that takes no writes, as an InternalError.
+OUTAGES = (exc.OperationalError, exc.InternalError, exc.TimeoutError, sqlite3.OperationalError, Restored)
+
+
+def explain_outage(error: Exception) -> str:
+    """For the operator: the database's own words, without the statement or its values."""
+    cause = error.orig if isinstance(error, exc.DBAPIError) else error
+    if isinstance(cause, exc.TimeoutError):
+        return "The database is too busy: no connection or lock came free in time."
+    words = f"The database cannot be used: {' '.join(str(cause).split()).rstrip('.')}."
+    if isinstance(cause, sqlite3.Error) and ("disk" in words or "unable to open" in words):
+        return f"{words} Check that the disk has free space, and that this user may write there."
+    return words
