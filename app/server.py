@@ -1,46 +1,64 @@
-"""The production server's settings."""
+"""The production server: Granian's workers, and the one pool that they share."""
 
-import os
+import resource
 import socket
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pkgutil import resolve_name
 
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-THREADS = 4  # a worker's threads share one interpreter, so more would only contend
+from app import pool
+
+WORKER = "app.operations.worker:start"
+OPEN_FILES = 10_240  # the most that macOS allows. A request that waits for the pool holds two.
 
 
-def require_free_port(host: str, port: int) -> None:
-    # Granian's workers share their port, so a second server would silently take half of the first one's requests.
+def free_address(host: str, port: int) -> str:
+    """The IP address that `host` names, once it is known that the port is free there."""
     try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+        # Of `localhost`'s two addresses, every client tries the IPv4 one.
+        family, *_, (address, *_) = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        # Granian's workers share their port, so a second server would silently take half of the first one's requests.
+        socket.create_server((address, port), family=family).close()
+    except (socket.gaierror, UnicodeError):
+        raise ValueError(f"Cannot serve on {host!r}: no host has that name. Pick another with --host.") from None
     except OSError as error:
-        raise ValueError(f"Cannot serve on {host}, port {port}: {error.strerror}. Pick another with --port.") from None
+        advice = "Pick another with --port or --host."
+        raise ValueError(f"Cannot serve on {host}, port {port}: {error.strerror}. {advice}") from None
+    return str(address)
 
 
-def _forbid_preemption() -> None:
-    """A thread that wakes would push aside the one that holds the interpreter, only to wait for it."""
-    with suppress(AttributeError, OSError):  # only Linux has this, and a sandbox may refuse it
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
-def serve(factory: str, host: str, port: int, workers: int, greeting: str = "") -> None:
-    _forbid_preemption()
+def serve(address: str, port: int, workers: int, greeting: str = "") -> None:
+    _allow_open_files()
     server = Granian(
-        factory,
-        factory=True,
-        interface=Interfaces.WSGI,
-        address=host,
+        WORKER,
+        interface=Interfaces.RSGI,
+        address=address,
         port=port,
         workers=workers,
-        blocking_threads=THREADS,
-        backpressure=1024,
-        backpressure_timeout=10_000,
+        backpressure=OPEN_FILES,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
     )
     server.on_startup(lambda: print(greeting, flush=True))
-    server.serve()
+    server.serve(target_loader=partial(_start_worker, pool.start_service(workers + 1)))
+
+
+def _start_worker(pool_address: pool.Address, worker: str) -> Callable[..., object]:
+    pool.use_service(pool_address)
+    application: Callable[..., object] = resolve_name(worker)()
+    return application
+
+
+def _allow_open_files() -> None:
+    """The usual limit, 1,024 on Linux and 256 on macOS, is less than a lecture hall's connections."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from flask import Flask
+from granian import Granian
 
 
 def create_app() -> Flask:
@@ -26,6 +27,13 @@ def create_app() -> Flask:
         return "ok"
 
     return app
+
+
+def serve(address: str, port: int, workers: int) -> None:
+    """Granian's plain WSGI interface, so the floor pays nothing for Warpdrill's gateway."""
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # fewer needless switches between its threads
+    settings = {"interface": "wsgi", "blocking_threads": 4, "websockets": False, "log_level": "warning"}
+    Granian("bench.floor:create_app", address, port, factory=True, workers=workers, **settings).serve()
 
 
 def create_table(data: Path) -> None:

@@ -102,7 +102,7 @@ def postgresql() -> None:
 
 def compare_with_floor(term: Term) -> None:
     floor.create_table(term.config.data)
-    bare = Server(term.config, factory="bench.floor:create_app", workers=WORKERS, PYTHONPATH=str(Path.cwd()))
+    bare = Server(term.config, as_is=True, module="bench.floor", workers=WORKERS, PYTHONPATH=str(Path.cwd()))
     with closing(bare), closing(Server(term.config, workers=WORKERS)) as server:
         api, pages = [each.for_api for each in term.students], [each.for_pages for each in term.students]
         loads = {

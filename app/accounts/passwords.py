@@ -1,6 +1,7 @@
 """Choosing, checking and replacing passwords."""
 
 import hashlib
+import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from app.accounts.users import User, user_by_id
 from app.database import Database
 from app.database.rows import change
 from app.errors import Refused, Throttled
+from app.threads import stepping_aside
 
 MIN_LENGTH, MAX_LENGTH = 8, 256
 
@@ -34,6 +36,8 @@ GUESSES_IN_OWN_BROWSER = Limit("wrong passwords in this browser", 10, timedelta(
 
 # With the library's default of 64 MiB, a whole class logging in at once exhausts memory.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+# One hash at a time in each worker, so that a class logging in leaves time and memory for other requests.
+_hashing = threading.Lock()
 
 
 def hash_password(password: str) -> str:
@@ -41,7 +45,8 @@ def hash_password(password: str) -> str:
         raise Refused(f"A password needs between {MIN_LENGTH} and {MAX_LENGTH} characters.")
     if password.lower() in _common_passwords():
         raise Refused("That is one of the most commonly used passwords. Choose another.")
-    return _hasher.hash(_normalised(password))
+    with stepping_aside(), _hashing:
+        return _hasher.hash(_normalised(password))
 
 
 @contextmanager
@@ -102,7 +107,8 @@ def _charge_guess(
 
 def _matches(password_hash: str, password: str) -> bool:
     try:
-        return _hasher.verify(password_hash, _normalised(password))
+        with stepping_aside(), _hashing:
+            return _hasher.verify(password_hash, _normalised(password))
     except VerificationError:
         return False
 

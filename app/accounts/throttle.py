@@ -45,6 +45,3 @@ class Limit:
 
     def _key(self, who: tuple[object, ...]) -> str:
         return hashlib.sha256(repr((self, who)).encode()).hexdigest()
-
-
-SIMULATOR_RUNS = Limit("simulator runs", 60, timedelta(minutes=1))

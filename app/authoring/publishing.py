@@ -67,8 +67,6 @@ def check(
     question: Question,
     question_id: int | None,
     on_progress: OnProgress | None = None,
-    *,
-    to_publish: bool = False,
 ) -> Checked:
     """What `bank check` does, and what only the class can say. `question_id` is the question being edited."""
     BUILDS.spend(db, user.id)
@@ -78,9 +76,7 @@ def check(
         problems += _image_problems(connection, class_id, question)
     if f"lesson:{question.topic}" not in links:
         problems.append(Problem(f"this class has no topic {question.topic!r}", "topic"))
-    checked = pool.run(
-        check_question, question, links, seconds=CHECK_SECONDS, reserved=to_publish, on_progress=on_progress
-    )
+    checked = pool.run(check_question, question, links, seconds=CHECK_SECONDS, on_progress=on_progress)
     return Checked(checked.variants, problems + checked.problems)
 
 
@@ -96,7 +92,7 @@ def publish(
     on_progress: OnProgress | None = None,
 ) -> Published:
     """A new question with `status`, or the successor of `version` of an old one. Raises QuestionError if it fails."""
-    checked = check(db, classroom.id, author, question, question_id, on_progress, to_publish=True)
+    checked = check(db, classroom.id, author, question, question_id, on_progress)
     if checked.problems:
         raise QuestionError(*checked.problems)
     entry = Entry.of(Built(question, checked.variants))

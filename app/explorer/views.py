@@ -5,12 +5,10 @@ from flask import Blueprint, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app import pool
-from app.accounts.throttle import SIMULATOR_RUNS
 from app.errors import NotFound, Refused
 from app.explorer.catalog import Settings, record, scenes
 from app.explorer.scene import Stage
 from app.web.access import Rule, allow
-from app.web.context import current_db, current_user
 from question_bank import markup, pictures
 from sim.errors import SimError
 from sim.models.devices import devices
@@ -60,6 +58,5 @@ def playable(stage: Stage) -> dict[str, object]:
 
 @lru_cache(maxsize=64)
 def _recording(build: str, device_id: str, settings: Settings) -> list[Stage]:
-    """A scene is the same for everyone, so only its first visitor waits for it, and is charged for it."""
-    SIMULATOR_RUNS.spend(current_db(), current_user().id)
+    """A scene is the same for everyone, so only its first visitor waits for it."""
     return pool.run(record, build, device_id, settings)

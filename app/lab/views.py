@@ -2,7 +2,6 @@ from flask import Blueprint, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from app import pool
-from app.accounts.throttle import SIMULATOR_RUNS
 from app.catalog.revisions import load_variant
 from app.errors import NotFound, Refused
 from app.lab import amounts
@@ -11,7 +10,7 @@ from app.lab.report import report_on
 from app.study.context import own_attempt
 from app.study.state import closed_result
 from app.web.access import Rule, allow
-from app.web.context import current_db, current_user
+from app.web.context import current_db
 from app.web.forms import number_field
 from question_bank.markup import highlight_lines
 from question_bank.variant import CodePart, Launch
@@ -48,7 +47,6 @@ def run() -> ResponseReturnValue:
     """A kernel that cannot be run is an ordinary outcome here, so it is a 200 with `error`."""
     launch = _launch_in(request.form)
     warp = number_field("warp", "The warp", 0, 2**31 - 1)
-    SIMULATOR_RUNS.spend(current_db(), current_user().id)
     try:
         report = pool.run(report_on, launch, warp, seconds=MOST_SECONDS)
     except SimError as error:

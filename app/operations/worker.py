@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from wsgiref.types import WSGIApplication
 
 from app import clock
 from app.config import Config
@@ -15,13 +14,13 @@ from app.mail.reminders import send_reminders
 from app.operations.backups import keep_backup
 from app.operations.request_log import log_requests, rotate
 from app.processes import exclusively, exit_with_parent
-from app.turns import InTurn
 from app.web.factory import create_app
+from app.web.gateway import Gateway
 
 FIRST_PAUSE_SECONDS, MAIL_SECONDS, CHORES_SECONDS = 300, 600, 3600
 
 
-def start() -> WSGIApplication:
+def start() -> Gateway:
     exit_with_parent()
     config = Config.from_environment()
     app = create_app(config)
@@ -30,7 +29,7 @@ def start() -> WSGIApplication:
         threading.Thread(target=_repeat, args=(job, seconds, app.extensions["db"], config), daemon=True).start()
     gc.freeze()  # what has loaded so far stays, so the collector need not keep walking it
     gc.set_threshold(5000, 10, 100)  # a full collection walks every cached variant, and takes about 100 ms
-    return InTurn(app)
+    return Gateway(app)
 
 
 def do_daily_chores(db: Database, config: Config) -> None:

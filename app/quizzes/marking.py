@@ -6,7 +6,6 @@ from contextlib import suppress
 from sqlalchemy import Connection, bindparam, select
 
 from app import pool
-from app.accounts.throttle import SIMULATOR_RUNS
 from app.catalog.revisions import load_variant
 from app.database import Database
 from app.database.rows import Record, change
@@ -49,7 +48,7 @@ def marks_again(db: Database, row: Record, variant_id: int) -> dict[str, object]
 def run_kernel(db: Database, row: Record) -> None:
     """Mark one waiting row of `answers`, unless it changes meanwhile."""
     variant = load_variant(db, row.variant_id)
-    outcome = pool.run(parts.grade, asked_part(variant), row.given, variant.prompt, reserved=True)
+    outcome = pool.run(parts.grade, asked_part(variant), row.given, variant.prompt)
     with db.writing(synced=False) as connection:
         if row in answers_of(connection, row.sitting_id):
             change_answer(connection, row, **_marks(row.given, outcome))
@@ -59,7 +58,6 @@ def run_own_kernels(db: Database, sitting: Sitting) -> None:
     with db.reading() as connection:
         waiting = [row for row in answers_of(connection, sitting.id) if row.mark == Mark.WAITING]
     for row in waiting:
-        SIMULATOR_RUNS.spend(db, sitting.user_id)
         run_kernel(db, row)
 
 

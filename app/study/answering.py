@@ -31,13 +31,13 @@ def answer(db: Database, user: User, attempt: Attempt, given: Answer, step: int 
     if attempt.closed_at or step not in (None, work.step):
         return attempt
     if work.walk is not None:
-        walk = [*work.walk, grade(db, user.id, step_part(variant.steps[len(work.walk)]), given, variant.prompt)]
+        walk = [*work.walk, grade(step_part(variant.steps[len(work.walk)]), given, variant.prompt)]
         return _save(db, user, attempt, finished=len(walk) == len(variant.steps), walk=walk)
     part = variant.parts[len(work.parts)]
     if isinstance(part, RevealPart) and not work.revealed:
         return _save(db, user, attempt, revealed=True)
     try:
-        graded = grade(db, user.id, part, given, variant.prompt)
+        graded = grade(part, given, variant.prompt)
     except Unreadable:
         if step is None and work.parts and work.parts[-1].answer == given:
             return attempt  # the previous part's answer, sent again

@@ -1,8 +1,6 @@
 """Grading one part, wherever it is asked."""
 
 from app import pool
-from app.accounts.throttle import SIMULATOR_RUNS
-from app.database import Database
 from app.errors import Refused
 from app.study.work import Graded
 from question_bank import parts
@@ -16,10 +14,9 @@ class Unreadable(Refused):
     status = 422
 
 
-def grade(db: Database, user_id: int, part: Part, answer: Answer, prompt: str) -> Graded:
+def grade(part: Part, answer: Answer, prompt: str) -> Graded:
     if isinstance(part, CodePart):
-        SIMULATOR_RUNS.spend(db, user_id)
-        outcome = pool.run(parts.grade, part, answer, prompt, reserved=True)
+        outcome = pool.run(parts.grade, part, answer, prompt)
     else:
         outcome = parts.grade(part, answer, prompt)
     return as_graded(answer, outcome)

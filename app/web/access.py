@@ -14,6 +14,8 @@ from app.classes.classrooms import Role, membership
 from app.errors import Forbidden, NotSignedIn
 from app.web.context import current_db, is_api_call
 
+MAX_REQUEST_BYTES = 1 << 20  # a view that takes uploads raises this with @accepts_up_to
+
 
 class Rule(Enum):
     PUBLIC = auto()
@@ -60,13 +62,17 @@ def without_csrf_token(view: View) -> View:
     return view
 
 
+def max_bytes_of(view: Callable[..., Any] | None) -> int:
+    return getattr(view, "max_bytes", MAX_REQUEST_BYTES)
+
+
 def is_static(endpoint: str | None) -> bool:
     return (endpoint or "").rpartition(".")[2] == "static"
 
 
 def enforce_rule() -> None:
     g.user = None
-    if is_static(request.endpoint):
+    if is_static(request.endpoint) or request.endpoint == "operations.health":  # which must not wait for the database
         return
     rule = vars(current_app.view_functions[request.endpoint])["rule"] if request.endpoint else Rule.PUBLIC
     with current_db().reading() as connection:

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Flask, Response, jsonify, request
+from flask import Blueprint, Flask, Response, g, jsonify, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter, Map
 
+from app import pool
 from app.accounts.tokens import LIFETIMES, Purpose
 from app.config import Config
 from app.database import Database
 from app.database.settings import read_setting
-from app.web.access import Rule, allow, enforce_rule
+from app.web.access import MAX_REQUEST_BYTES, Rule, allow, enforce_rule, max_bytes_of
 from app.web.context import is_api_call
 from app.web.cookie import SignedCookie, csrf_token, require_csrf_token
 from app.web.failures import handle_failures
@@ -22,8 +23,6 @@ from app.web.openapi import spec
 from app.web.repeats import end_receipt, form_id, settle_repeat, stop_repeat
 from app.web.screening import screen_request
 from app.web.templating import prepare_templates
-
-MAX_REQUEST_BYTES = 1 << 20  # a view that takes uploads raises `request.max_content_length` with @accepts_up_to
 
 
 class IdConverter(IntegerConverter):
@@ -72,8 +71,9 @@ def create_app(config: Config | None = None) -> Flask:
     @app.before_request
     def admit() -> None:
         enforce_rule()
+        pool.requester.set(g.user and g.user.id)
         view = app.view_functions.get(request.endpoint or "")
-        request.max_content_length = getattr(view, "max_bytes", MAX_REQUEST_BYTES)
+        request.max_content_length = max_bytes_of(view)
         screen_request()
         if view and not is_api_call() and not hasattr(view, "without_csrf_token"):
             require_csrf_token()

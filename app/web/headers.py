@@ -35,9 +35,6 @@ def finish_response(response: Response) -> Response:
         headers["Strict-Transport-Security"] = FOR_A_YEAR
     if is_static(request.endpoint) and ("v" in request.args or request.path.endswith(".woff2")):
         headers["Cache-Control"] = FOR_A_YEAR
-    # The server drops a connection whose body was left unread, so the client must not send another request on it.
-    if "body_was_read" not in g and request.content_length:
-        headers["Connection"] = "close"
     if "refusal" in g:
         response.status_code = g.refusal.status
     return response

@@ -15,6 +15,7 @@ from app import clock
 from app.database import Database
 from app.database.rows import Record, put
 from app.errors import Conflict
+from app.threads import stepping_aside
 from app.web.tables import receipts
 
 KEPT_FOR = timedelta(days=7)
@@ -77,7 +78,8 @@ class Receipt:
                     "This was sent before, and was not done again. The first time is still running, or was cut "
                     "short. Check what has been saved before you start over."
                 )
-            time.sleep(POLL_SECONDS)
+            with stepping_aside():
+                time.sleep(POLL_SECONDS)
 
     def _earlier_send(self, connection: Connection) -> Record | None:
         row = self._row(connection)

@@ -17,7 +17,6 @@ def screen_request() -> None:
             g.json = _json_body()
         else:
             texts += ("".join(values) for values in request.form.listvalues())
-        g.body_was_read = True
     # PostgreSQL cannot hold this character, and no person types it.
     if b"%00" in request.query_string or "\0" in "".join(texts):
         raise Refused("The request contains a NUL character.")

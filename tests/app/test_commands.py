@@ -23,7 +23,7 @@ def test_from_commands_to_a_review_and_back_from_a_backup(config, tmp_path):
     code = run("class", "add", "CS 179")["code"]
     token = run("user", "add", "Ada@example.edu", "--name", "Ada", "--class", code)["token"]
     link = run("user", "reset", "ada@example.edu")["link"]
-    with closing(Server(config)) as server, requests.Session() as client:
+    with closing(Server(config, options=["--host", "localhost"])) as server, requests.Session() as client:
         assert "New password" in client.get(server.url + link.removeprefix("http://127.0.0.1:8000")).text
         client.headers["Authorization"] = f"Bearer {token}"
         attempt = client.post(f"{server.url}/api/v1/study/next").json()["attempt"]
@@ -42,6 +42,7 @@ def test_from_commands_to_a_review_and_back_from_a_backup(config, tmp_path):
         (["user", "add", "ada", "--name", "Ada"], "not an email address"),
         (["user", "add", "ada@example.edu", "--name", "Ada", "--class", "nope"], "no class with the code nope"),
         (["user", "reset", "ada@example.edu"], "no account"),
+        (["serve", "--host", "no..name"], "no host has that name"),
         (["restore", __file__], "not a Warpdrill backup"),
     ],
 )

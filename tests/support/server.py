@@ -31,13 +31,12 @@ def warpdrill(config, *words, stdin="", **settings):
 class Server:
     """`warpdrill serve`, or with `as_is=True` the same server over a database that is prepared already."""
 
-    def __init__(self, config, *, as_is=False, workers=1, port=None, factory=None, **settings):
+    def __init__(self, config, *, as_is=False, workers=1, port=None, options=(), module="app.server", **settings):
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        command = [WARPDRILL, "serve", "--port", str(self.port), "--workers", str(workers)]
-        if as_is or factory:
-            arguments = (factory or "app.operations.worker:start", "127.0.0.1", self.port, workers)
-            call = f"from app.server import serve; serve{arguments}"
+        command = [WARPDRILL, "serve", "--port", str(self.port), "--workers", str(workers), *options]
+        if as_is:
+            call = f"from {module} import serve; serve('127.0.0.1', {self.port}, {workers})"
             command = [sys.executable, "-c", call]
         self.log = config.data / f"server-{self.port}.log"
         with self.log.open("w") as log:

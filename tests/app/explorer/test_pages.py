@@ -3,8 +3,6 @@ import re
 
 import pytest
 
-from app.accounts.throttle import SIMULATOR_RUNS
-
 
 def recording(reply):
     return json.loads(re.search(r'id="recording">(.*?)</script>', reply.text)[1])
@@ -41,16 +39,6 @@ def test_a_device_that_lacks_the_part_keeps_the_controls(student):
     assert reply.status_code == 200
     assert "has no TMA" in reply.text
     assert "/explorer/tma?device=h100" in reply.text
-
-
-def test_only_a_scene_that_nobody_has_seen_costs_a_run(site, student):
-    student.get("/explorer/malloc?device=b200")
-    other = site.person()
-    for _ in range(SIMULATOR_RUNS.uses):
-        SIMULATOR_RUNS.spend(site.db, other.user.id)
-    assert other.get("/explorer/malloc?device=b200").status_code == 200
-    refused = other.get("/explorer/malloc?device=b200&mib=256")
-    assert (refused.status_code, "Too many simulator runs" in refused.text) == (429, True)
 
 
 @pytest.mark.parametrize("path", ["/explorer", "/lab"])

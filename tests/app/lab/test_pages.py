@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.accounts.throttle import SIMULATOR_RUNS
-
 SOURCE = '__global__ void k(int *a) {\n  a[threadIdx.x] = 7; // <b>\n  printf("<i>");\n}'
 ENDLESS = "__global__ void k(int *a) { while (a[0] == 0) a[1] += 1; }"
 
@@ -46,21 +44,13 @@ def test_what_cannot_be_run_is_explained(student, fields, line, words):
     assert words in error["message"]
 
 
-def test_runs_are_limited_for_each_person(site, student, travel):
-    for _ in range(SIMULATOR_RUNS.uses):
-        SIMULATOR_RUNS.spend(site.db, student.user.id)
-    assert "Too many simulator runs" in run(student).json["error"]["message"]
-    assert "html" in run(site.person()).json
-
-
 def test_ten_endless_kernels_get_messages_while_a_review_goes_through(site, student):
     people = [site.person() for _ in range(10)]
     with ThreadPoolExecutor(len(people)) as threads:
         runs = [threads.submit(run, person, ENDLESS) for person in people]
         assert student.finish(student.next(small_screen=True))["verdict"] == "correct"
     messages = [each.result().json["error"]["message"] for each in runs]
-    assert all("busy" in message or "loop" in message or "stopped" in message for message in messages), messages
-    assert not all("busy" in message for message in messages)
+    assert all("loop" in message for message in messages), messages
 
 
 def test_an_attempt_opens_with_its_own_numbers_once_it_is_answered(site, student):

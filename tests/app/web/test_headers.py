@@ -26,9 +26,3 @@ def test_only_deleting_the_account_clears_the_browser(student, path, cleared):
     assert student.get("/account").headers["Cache-Control"] == "no-store"
     reply = student.client.post(path, data={"csrf_token": student.csrf(), "password": PASSWORD})
     assert (reply.location, reply.headers.get("Clear-Site-Data")) == ("/login", cleared)
-
-
-def test_a_connection_is_kept_only_if_its_body_was_read(site, student):
-    hint = f"/attempts/{student.next()['attempt']}/hint"  # which has no use for a body
-    assert "Connection" not in student.api("POST", hint, {}).headers
-    assert site.visitor().api("POST", hint, {}).headers["Connection"] == "close"

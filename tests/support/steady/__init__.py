@@ -7,8 +7,6 @@ import os
 import random
 from datetime import UTC, datetime, timedelta
 
-from pebble import ProcessPool
-
 from app import clock
 
 # Before the noon that `travel` stops at, and hours from the end of a study day in any zone that the tests use.
@@ -21,11 +19,5 @@ def apply():
     clock.now = lambda: datetime.now(UTC) + timedelta(seconds=shift)
     random.seed(0)
 
-    # The pool runs at low priority, so beside other tests a moment's work can outlast any of its time limits.
+    # At its usual low priority, the pool would hardly move beside other tests.
     os.nice = lambda _: 0
-    schedule = ProcessPool.schedule
-
-    def patiently(pool, function, args, timeout):
-        return schedule(pool, function, args, timeout=PATIENCE_SECONDS)
-
-    ProcessPool.schedule = patiently

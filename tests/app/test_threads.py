@@ -1,0 +1,49 @@
+"""A request that steps aside lets others run, and no more than the set number run at once."""
+
+import threading
+import time
+
+from app.threads import RequestThreads, stepping_aside
+from tests.support.machine import wait_until
+from tests.support.steady import PATIENCE_SECONDS
+
+
+def test_many_waiting_jobs_hold_up_no_other_and_come_back_a_few_at_a_time(monkeypatch):
+    monkeypatch.setattr("app.threads.LONGEST_RETURN_SECONDS", PATIENCE_SECONDS)
+    before = set(threading.enumerate())
+    threads, go, quick = RequestThreads(2), threading.Event(), threading.Event()
+    running, crowds = set(), []
+
+    def slow():
+        with stepping_aside():
+            go.wait()
+        running.add(threading.get_ident())
+        time.sleep(0.002)
+        crowds.append(len(running))
+        running.remove(threading.get_ident())
+
+    for _ in range(50):
+        threads.submit(slow)
+    threads.submit(quick.set)
+    assert quick.wait(PATIENCE_SECONDS)
+    go.set()
+    wait_until(lambda: len(crowds) == 50)
+    assert max(crowds) <= 2
+    wait_until(lambda: len(set(threading.enumerate()) - before) == 2)
+
+
+def test_stepping_aside_with_a_lock_that_every_thread_wants_is_no_deadlock(monkeypatch):
+    monkeypatch.setattr("app.threads.LONGEST_RETURN_SECONDS", 0.05)
+    threads, lock, done = RequestThreads(1), threading.Lock(), threading.Event()
+
+    def holder():
+        with lock, stepping_aside():
+            pass
+
+    def wanter():
+        with lock:
+            done.set()
+
+    threads.submit(holder)
+    threads.submit(wanter)
+    assert done.wait(PATIENCE_SECONDS)
