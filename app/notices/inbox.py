@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from app import clock
 from app.database.rows import Record
@@ -22,7 +22,9 @@ def notify(connection: Connection, new: Iterable[Notice]) -> None:
 
 
 def waiting(connection: Connection, user_id: int) -> Sequence[Record]:
-    return connection.execute(select(notices).filter_by(user_id=user_id).order_by(notices.c.id).limit(SHOWN)).all()
+    """The newest first. Each row also has the `total`, since only some are shown."""
+    theirs = select(notices, func.count().over().label("total")).filter_by(user_id=user_id)
+    return connection.execute(theirs.order_by(notices.c.id.desc()).limit(SHOWN)).all()
 
 
 def dismiss(connection: Connection, user_id: int, notice_id: int) -> None:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from datetime import timedelta
+from math import ceil
+from typing import Any
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -77,8 +79,10 @@ def change(quiz_id: int) -> ResponseReturnValue:
                 case "up" | "down" as way:
                     building.move_item(connection, quiz, _item_id(), -1 if way == "up" else 1)
                 case "publish":
-                    building.publish(connection, quiz)
+                    link_closed = building.publish(connection, quiz)
                     flash("Published. Students see it on their home page, and can start once it opens.")
+                    if link_closed:
+                        flash("The class's join link is now closed. Add a late student under People, or by roster.")
                 case "unpublish":
                     building.unpublish(connection, quiz)
                 case "delete":
@@ -94,28 +98,39 @@ def change(quiz_id: int) -> ResponseReturnValue:
 @pages.route("/<int:quiz_id>/pick", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def pick(quiz_id: int) -> ResponseReturnValue:
-    class_id, page = current_class().id, page_number()
+    """Ticks outlast a change of page or filter: the form is sent, and they go into the next address."""
+    class_id = current_class().id
+    ticked = list(dict.fromkeys((request.form or request.args).getlist("question", type=int)))
     with submission() as posted:
+        if posted and len(ticked) > building.MAX_QUESTIONS:
+            raise Refused(f"A quiz can have at most {building.MAX_QUESTIONS} questions, and {len(ticked)} are ticked.")
+        if posted and "page" in request.form:
+            kept: dict[str, Any] = {name: request.form.get(name) for name in ("q", "topic", "held", "points", "page")}
+            return redirect(url_for(".pick", quiz_id=quiz_id, question=ticked, **kept), 303)
         if posted:
             with current_db().writing() as connection:
                 quiz = class_quiz(connection, class_id, quiz_id)
-                building.pick(connection, quiz, request.form.getlist("question", type=int), fields.points())
+                building.pick(connection, quiz, ticked, fields.points())
             return redirect(url_for(".edit", quiz_id=quiz_id), 303)
     asked = {name: request.args.get(name, "")[:200] for name in ("q", "topic")}
     filters = bank.Filters.model_validate(asked | {"status": Status.HELD if "held" in request.args else ""})
     chosen = filters.selection(class_id) & FIT & (questions.c.status != Status.RETIRED)
     with current_db().reading() as connection:
         quiz = class_quiz(connection, class_id, quiz_id)
+        last_page = max(1, ceil(bank.count(connection, chosen) / PER_PAGE))
+        page = min(page_number(), last_page)
         rows = bank.listing(connection, chosen, filters.sort, (page - 1) * PER_PAGE, PER_PAGE)
         return render_template(
             "quizzes/pick.html",
             quiz=quiz,
             filters=filters,
             rows=rows,
+            ticked=ticked,
             picked={pool.item.question_id for pool in pools_of(connection, quiz)},
             seen=exposures(connection, quiz, rows),
             topics=topics.titles(connection, class_id),
-            paging=(page, bank.count(connection, chosen), PER_PAGE),
+            page=page,
+            last_page=last_page,
         )
 
 

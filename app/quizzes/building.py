@@ -7,10 +7,13 @@ from sqlalchemy import Connection, func, select
 
 from app.accounts.users import clean_name
 from app.catalog.tables import questions
+from app.classes.classrooms import set_join_link
+from app.classes.tables import classes
 from app.database import Database
 from app.database.rows import add, change
 from app.errors import Conflict, NotFound, Refused
 from app.quizzes.extra_time import Effect, move_deadlines
+from app.quizzes.holding import forget_held, remember_held
 from app.quizzes.pools import FIT, Pool, pools_of
 from app.quizzes.quiz import Quiz, Reveal, Settings, class_quiz
 from app.quizzes.tables import items, quizzes, sittings
@@ -33,14 +36,24 @@ def is_started(connection: Connection, quiz: Quiz) -> bool:
     return connection.scalar(select(sittings.c.id).filter_by(quiz_id=quiz.id).limit(1)) is not None
 
 
-def publish(connection: Connection, quiz: Quiz) -> None:
-    _require_dealable(connection, replace(quiz, published=True))
+def publish(connection: Connection, quiz: Quiz) -> bool:
+    """Also closes the class's join link, by which a second account could read the quiz early. True if it was open."""
+    _check_pools(connection, replace(quiz, published=True))
     change(connection, quizzes, id=quiz.id, published=True)
+    return not quiz.published and close_join_link(connection, quiz.class_id)
+
+
+def close_join_link(connection: Connection, class_id: int) -> bool:
+    """True if it was open."""
+    was_open = connection.scalar(select(classes.c.join_secret).filter_by(id=class_id)) is not None
+    set_join_link(connection, class_id, is_open=False)
+    return was_open
 
 
 def unpublish(connection: Connection, quiz: Quiz) -> None:
     _require_unstarted(connection, quiz, "it cannot go back to being a draft. Move its closing time instead")
     change(connection, quizzes, id=quiz.id, published=False)
+    forget_held(connection, quiz)
 
 
 def delete(connection: Connection, quiz: Quiz) -> None:
@@ -62,17 +75,16 @@ def pick(connection: Connection, quiz: Quiz, question_ids: Sequence[int], points
 
 
 def draw(connection: Connection, quiz: Quiz, topic: str, draws: int, points: int, *, held_only: bool) -> None:
-    """It replaces an earlier draw from the topic, so that no paper has a question twice."""
-    connection.execute(items.delete().filter_by(quiz_id=quiz.id, topic=topic))
     _add_items(connection, quiz, [{"topic": topic, "draws": draws, "points": points, "held_only": held_only}])
-    if problem := shortage(pools_of(connection, quiz)[-1]):
-        raise Refused(problem)
+    for pool in reversed(pools_of(connection, quiz)):
+        if pool.item.topic == topic and (problem := shortage(pool)):
+            raise Refused(problem)
 
 
 def remove_item(connection: Connection, quiz: Quiz, item_id: int) -> None:
     _require_unstarted(connection, quiz)
     connection.execute(items.delete().filter_by(quiz_id=quiz.id, id=item_id))
-    _require_dealable(connection, quiz)
+    _check_pools(connection, quiz)
 
 
 def move_item(connection: Connection, quiz: Quiz, item_id: int, step: int) -> None:
@@ -88,13 +100,14 @@ def move_item(connection: Connection, quiz: Quiz, item_id: int, step: int) -> No
 
 def shortage(pool: Pool) -> str:
     """Why an item cannot be dealt in full. Empty if it can."""
-    item, available = pool.item, len(pool.questions)
+    item, available = pool.item, pool.available
     if available >= item.draws:
         return ""
     if item.question_id:
         return "A picked question has become a recall card, or one that a wrong method always passes."
     which = "held-back questions" if item.held_only else "questions"
-    return f"The topic “{item.topic}” has too few {which} to draw {item.draws}: {available} can be drawn."
+    beside = " beside the quiz's other draws" if pool.shared else ""
+    return f"The topic “{item.topic}” has too few {which} to draw {item.draws}: {available} can be drawn{beside}."
 
 
 def _add_items(connection: Connection, quiz: Quiz, new: Sequence[Mapping[str, object]]) -> None:
@@ -104,10 +117,11 @@ def _add_items(connection: Connection, quiz: Quiz, new: Sequence[Mapping[str, ob
         add(connection, items, quiz_id=quiz.id, position=position, **columns)
     if (connection.scalar(select(func.sum(items.c.draws)).filter_by(quiz_id=quiz.id)) or 0) > MAX_QUESTIONS:
         raise Refused(f"A quiz can have at most {MAX_QUESTIONS} questions.")
-    _require_dealable(connection, quiz)
+    _check_pools(connection, quiz)
 
 
-def _require_dealable(connection: Connection, quiz: Quiz) -> None:
+def _check_pools(connection: Connection, quiz: Quiz) -> None:
+    """A published quiz must be able to deal a full paper, and keeps the held-back questions that let it."""
     if not quiz.published:
         return
     pools = pools_of(connection, quiz)
@@ -115,6 +129,7 @@ def _require_dealable(connection: Connection, quiz: Quiz) -> None:
         raise Refused("A published quiz needs at least one question.")
     if problem := next(filter(None, map(shortage, pools)), ""):
         raise Refused(problem)
+    remember_held(connection, pools)
 
 
 def _require_unstarted(connection: Connection, quiz: Quiz, so: str = "its questions are fixed") -> None:

@@ -6,13 +6,17 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Connection, select
 
 from app.catalog.tables import questions
+from app.classes.classrooms import set_join_link
 from app.database.rows import add
-from app.quizzes.quiz import class_quizzes
+from app.quizzes.holding import hold_again, remember_held
+from app.quizzes.pools import pools_of
+from app.quizzes.quiz import class_quiz, class_quizzes
 from app.quizzes.tables import items, quizzes
 
 
 def copy_quizzes(connection: Connection, from_class: int, to_class: int, shift: timedelta, time_zone: str) -> None:
     """Call it once the questions are copied. Times keep their hour in `time_zone`, though its clocks change."""
+    hold_again(connection, from_class, to_class)
     copy = questions.alias()
     same_slug = (copy.c.slug == questions.c.slug) & (copy.c.class_id == to_class)
     copied_items = select(items, copy.c.id.label("copy_id")).outerjoin(questions).outerjoin(copy, same_slug)
@@ -25,3 +29,6 @@ def copy_quizzes(connection: Connection, from_class: int, to_class: int, shift: 
         for item in connection.execute(copied_items.where(items.c.quiz_id == quiz.id)).all():
             columns = {name: getattr(item, name) for name in ("position", "topic", "held_only", "draws", "points")}
             add(connection, items, quiz_id=quiz_id, question_id=item.copy_id, **columns)
+        if quiz.published:
+            remember_held(connection, pools_of(connection, class_quiz(connection, to_class, quiz_id)))
+            set_join_link(connection, to_class, is_open=False)  # as publishing it there would have

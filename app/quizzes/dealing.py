@@ -2,12 +2,13 @@
 
 import random
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from app.catalog.revisions import variant_pool
 from app.database import Database
-from app.quizzes.pools import Pool
+from app.database.rows import Record
+from app.quizzes.pools import Pool, dealing_order
 
 _chance = random.SystemRandom()
 
@@ -24,20 +25,29 @@ def deal(
     counts: Counter[str],
     earlier: Collection[Dealt] = (),
     chance: random.Random = _chance,
-) -> Iterator[Dealt]:
-    """Adds to `counts`. What the student had in `earlier` attempts comes last."""
+) -> list[Dealt]:
+    """Adds to `counts`. No question is dealt twice, and what the student had in `earlier` attempts comes last."""
     had_questions, had_variants = {each.question_id for each in earlier}, {each.variant_id for each in earlier}
 
-    def least_dealt(prefix: str, ids: Collection[int], number: int, had: Collection[int]) -> list[int]:
-        chosen = sorted(ids, key=lambda each: (each in had, counts[f"{prefix}{each}"], chance.random()))[:number]
+    def least_dealt(prefix: str, ids: Collection[int], number: int, *avoided: Collection[int]) -> list[int]:
+        def rank(each: int) -> tuple[list[bool], int, float]:
+            return [each in group for group in avoided], counts[f"{prefix}{each}"], chance.random()
+
+        chosen = sorted(ids, key=rank)[:number]
         counts.update(f"{prefix}{each}" for each in chosen)
         return chosen
 
-    for pool in pools:
-        by_id = {question.id: question for question in pool.questions}
-        for question_id in least_dealt("q", by_id, pool.item.draws, had_questions):
-            question = by_id[question_id]
-            strict = [variant.id for variant in variant_pool(db, question.revision_id) if not variant.lenient]
-            # Taking turns between the true and the false form of a statement would give the second answer away.
-            avoided = had_variants if len(strict) > 2 or question.kind == "numeric" else ()
-            yield Dealt(question_id, least_dealt("v", strict, 1, avoided)[0], pool.item.points)
+    def choose_variant(question: Record) -> int:
+        strict = [variant.id for variant in variant_pool(db, question.revision_id) if not variant.lenient]
+        # Taking turns between the true and the false form of a statement would give the second answer away.
+        return least_dealt("v", strict, 1, had_variants if len(strict) > 2 or question.kind == "numeric" else ())[0]
+
+    by_item: dict[int, list[Dealt]] = {}
+    taken: set[int] = set()
+    for pool in sorted(pools, key=lambda pool: dealing_order(pool.item)):
+        left = {question.id: question for question in pool.questions if question.id not in taken}
+        opened = left.keys() - pool.held_ids if pool.item.held_only else ()
+        chosen = least_dealt("q", left, pool.item.draws, had_questions, opened)
+        taken.update(chosen)
+        by_item[pool.item.id] = [Dealt(each, choose_variant(left[each]), pool.item.points) for each in chosen]
+    return [dealt for pool in pools for dealt in by_item[pool.item.id]]

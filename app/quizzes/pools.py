@@ -9,7 +9,7 @@ from app.catalog.questions import Status
 from app.catalog.tables import questions, variants
 from app.database.rows import Record
 from app.quizzes.quiz import Quiz
-from app.quizzes.tables import items
+from app.quizzes.tables import held_questions, items
 
 # Students grade a recall card themselves, and a wrong method passes a lenient variant.
 FIT = (questions.c.kind != "recall") & exists().where(
@@ -27,25 +27,61 @@ _IN_TOPICS = _QUESTIONS.where(
     questions.c.topic.in_(select(items.c.topic).where(_OF_QUIZ)),
     DRAWABLE,
 )
+_ONCE_HELD = _QUESTIONS.join(held_questions).where(held_questions.c.item_id == bindparam("item_id"), DRAWABLE)
 
 
 @dataclass(frozen=True)
 class Pool:
     item: Record
-    questions: Sequence[Record]  # an edit can leave fewer than the item draws
+    questions: Sequence[Record]
+    shared: int  # how many of them the quiz's other draws can have taken before this one is dealt
+
+    @property
+    def available(self) -> int:
+        """An edit can leave fewer than the item draws."""
+        return max(0, len(self.questions) - self.shared)
+
+    @property
+    def held_ids(self) -> set[int]:
+        """The questions that the item counts on being unseen. A draw from a whole topic counts on none."""
+        is_secret = self.item.question_id or self.item.held_only
+        return {question.id for question in self.questions if is_secret and question.status == Status.HELD}
+
+
+def dealing_order(item: Record) -> tuple[bool, int]:
+    """A draw of held-back questions has less to choose from, so it comes before a draw from the whole topic."""
+    return not item.held_only, item.position
 
 
 def pools_of(connection: Connection, quiz: Quiz) -> list[Pool]:
+    """In the order of the paper."""
     given = {"quiz_id": quiz.id, "class_id": quiz.class_id}
     picked = {row.id: row for row in connection.execute(_PICKED, given)}
     others = [row for row in connection.execute(_IN_TOPICS, given) if row.id not in picked]
+    its_items = connection.execute(_ITEMS, given).all()
 
     def candidates(item: Record) -> list[Record]:
         if item.question_id:
             return [picked[item.question_id]] if item.question_id in picked else []
-        return [row for row in others if row.topic == item.topic and (row.status == Status.HELD or not item.held_only)]
+        in_topic = [row for row in others if row.topic == item.topic]
+        if not item.held_only:
+            return in_topic
+        held = {row.id: row for row in in_topic if row.status == Status.HELD}
+        if len(held) < sum(each.draws for each in its_items if each.held_only and each.topic == item.topic):
+            # Some have been opened for study or moved since. They fill up a paper that would otherwise be short.
+            once_held = connection.execute(_ONCE_HELD, {"item_id": item.id})
+            held |= {row.id: row for row in once_held if row.id not in picked}
+        return list(held.values())
 
-    return [Pool(item, candidates(item)) for item in connection.execute(_ITEMS, given)]
+    pools: dict[int, Pool] = {}
+    draws: list[tuple[int, set[int]]] = []  # those dealt so far: how many each takes, and from which questions
+    for item in sorted(its_items, key=dealing_order):
+        found = candidates(item)
+        ids = {row.id for row in found}
+        pools[item.id] = Pool(item, found, sum(min(count, len(ids & theirs)) for count, theirs in draws))
+        if item.topic:
+            draws.append((item.draws, ids))
+    return [pools[item.id] for item in its_items]
 
 
 def drawable_counts(connection: Connection, class_id: int) -> dict[str, tuple[int, int]]:

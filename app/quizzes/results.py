@@ -62,9 +62,10 @@ def started_counts(connection: Connection, class_id: int) -> dict[int, int]:
 
 
 def by_question(connection: Connection, quiz: Quiz) -> list[Outcomes]:
-    """In the order of the paper, over every attempt."""
+    """In the order of the paper, over every attempt. The verdicts leave out students who were dropped."""
     key = answers.c.question_id, KEYED_ID, UNRULED
-    counted = standing_answers(*key, func.count(), func.min(answers.c.position)).group_by(*key)
+    enrolled = func.count().filter(sittings.c.user_id.in_(enrolled_students(quiz.class_id)))
+    counted = standing_answers(*key, func.count(), enrolled, func.min(answers.c.position)).group_by(*key)
     rows = connection.execute(counted, {"quiz_id": quiz.id}).all()
     ruled = (rulings.c.quiz_id == quiz.id) & (rulings.c.question_id == questions.c.id)
     dealt = select(questions, rulings.c.verdict).outerjoin(rulings, ruled)
@@ -73,9 +74,9 @@ def by_question(connection: Connection, quiz: Quiz) -> list[Outcomes]:
     keyed = select(variants.c.id, variants.c.revision_id).where(variants.c.id.in_({row[1] for row in rows}))
     revisions = dict(connection.execute(keyed).all())
     places = defaultdict(list)
-    for question_id, variant_id, verdict, count, position in rows:
+    for question_id, variant_id, verdict, count, of_enrolled, position in rows:
         outcome = outcomes[question_id]
-        outcome.verdicts[verdict] += count
+        outcome.verdicts[verdict] += of_enrolled
         outcome.outdated += count * (revisions[variant_id] != outcome.question.revision_id)
         places[question_id].append(position)
     return sorted(outcomes.values(), key=lambda each: (min(places[each.question.id]), each.question.position))

@@ -6,13 +6,12 @@ from flask import Blueprint, flash, g, jsonify, redirect, render_template, reque
 from flask.typing import ResponseReturnValue
 
 from app import clock
-from app.authoring import bank
 from app.authoring.history import find_question
-from app.catalog.questions import Status, set_status
 from app.classes.classrooms import Role
 from app.classes.sections import sections_of
 from app.errors import Refused
-from app.quizzes import corrections, extra_time, fields, papers, release, results, timing, wording
+from app.quizzes import building, corrections, extra_time, fields, holding, papers, release, results, timing, wording
+from app.quizzes.pools import pools_of
 from app.quizzes.quiz import Quiz, class_quiz, class_quizzes
 from app.quizzes.scores import Score, quiz_scores
 from app.study.work import Verdict
@@ -26,7 +25,7 @@ PER_PAGE = 100
 RULINGS = {"credit": Verdict.CORRECT, "drop": Verdict.VOID, "restore": None}
 
 
-@pages.app_template_global()
+@pages.app_template_filter()
 def quiz_phase(quiz: Quiz) -> str:
     if not quiz.published:
         return "Draft"
@@ -74,6 +73,8 @@ def overview(quiz_id: int) -> ResponseReturnValue:
             sections=sections_of(connection, quiz.class_id),
             keys_out=release.keys_are_out(connection, quiz),
             closed_for_all=timing.is_closed_for_all(connection, quiz),
+            held=holding.still_held(connection, quiz),
+            shortages=list(filter(None, map(building.shortage, pools_of(connection, quiz)))),
             backlog=release.backlog(connection, quiz),
         )
 
@@ -93,10 +94,7 @@ def act(quiz_id: int) -> ResponseReturnValue:
                     release.release(connection, quiz)
                     flash("Released. Students who have finished see their scores, the keys and the explanations.")
                 case "study":
-                    asked = [outcome.question for outcome in results.by_question(connection, quiz)]
-                    held = [question.id for question in asked if question.status == Status.HELD]
-                    set_status(connection, bank.by_ids(quiz.class_id, held), Status.LIVE)
-                    flash("They are open for study, and come back to those who missed them.")
+                    flash(wording.describe_opening(holding.open_for_study(connection, quiz)))
                 case action if action in RULINGS:
                     question_id = number_field("question", "The question", 1, 2**31 - 1)
                     corrections.rule(connection, quiz.id, question_id, RULINGS[action])

@@ -15,6 +15,7 @@ from app.database.rows import add, change
 from app.errors import Conflict, NotFound
 from app.quizzes import timing
 from app.quizzes.dealing import Dealt, deal
+from app.quizzes.holding import remember_held
 from app.quizzes.pools import pools_of
 from app.quizzes.quiz import Quiz, student_quiz
 from app.quizzes.tables import answers, quizzes, sittings
@@ -135,7 +136,9 @@ def _deal_hand(db: Database, connection: Connection, quiz: Quiz, earlier: Sequen
         theirs = select(*answers.c[Dealt._fields]).where(answers.c.sitting_id.in_([each.id for each in earlier]))
         had = [Dealt(*row) for row in connection.execute(theirs)]
     counts: Counter[str] = Counter(connection.scalar(_COUNTS, {"id": quiz.id}))
-    hand = list(deal(db, pools_of(connection, quiz), counts, had))
+    pools = pools_of(connection, quiz)
+    remember_held(connection, pools)
+    hand = deal(db, pools, counts, had)
     if not hand:
         raise Conflict("None of this quiz's questions can be asked any more. Tell your instructor.")
     change(connection, quizzes, id=quiz.id, dealt=counts)

@@ -35,6 +35,15 @@ items = Table(
     required("points", Integer),  # for each question
 )
 
+# The questions that an item of a published quiz could ask while they were held back.
+held_questions = Table(
+    "quiz_held_questions",
+    metadata,
+    reference("item_id", "quiz_items", on_delete="CASCADE", primary_key=True),
+    reference("question_id", "questions", primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 rulings = Table(
     "quiz_rulings",
     metadata,

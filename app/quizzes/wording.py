@@ -1,4 +1,4 @@
-"""Telling an instructor what a change of times did, and what it did not do."""
+"""Telling an instructor what an action did, and what it did not do."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from app import clock
 from app.quizzes import timing
 from app.quizzes.extra_time import Effect
+from app.quizzes.holding import StillHeld
 from app.quizzes.quiz import Quiz
 from app.quizzes.sittings import obstacle, sittings_of
 from question_bank.wording import counted
@@ -28,6 +29,14 @@ _FOR_MANY = {
     Effect.RESULTS_SEEN: "Not reopened, because the results have been seen: {}.",
     Effect.HANDED_IN: "Not reopened, because already handed in: {}.",
 }
+
+
+def describe_opening(held: StillHeld) -> str:
+    opened = f"Opened {counted(len(held.can_open), 'question')} for study."
+    if not held.needed:
+        return f"{opened} Students who missed one get it again in their reviews."
+    titles = ", ".join(f"“{title}”" for title in held.needed_by)
+    return f"{opened} Kept {counted(len(held.needed), 'question')} back for {titles}."
 
 
 def describe_effects(effects: Iterable[Effect]) -> str:

@@ -1,6 +1,7 @@
 """Who may call a route. Every route states its rule with `@allow`, and one that states none serves nobody."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from app.accounts.tokens import Purpose
 from app.accounts.users import User
 from app.classes.classrooms import Role, membership
 from app.errors import Forbidden, NotSignedIn
+from app.quizzes.timing import lock_end
 from app.web.context import current_db, is_api_call
 
 MAX_REQUEST_BYTES = 1 << 20  # a view that takes uploads raises this with @accepts_up_to
@@ -77,6 +79,8 @@ def enforce_rule() -> None:
     rule = vars(current_app.view_functions[request.endpoint])["rule"] if request.endpoint else Rule.PUBLIC
     with current_db().reading() as connection:
         g.user = user = _caller(connection)
+        if user and user.is_locked():
+            g.user = user = replace(user, locked_until=lock_end(connection, user.id))
         if rule is Rule.PUBLIC:
             return
         if user is None:

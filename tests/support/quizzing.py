@@ -41,7 +41,7 @@ def edit_question(quiz, slug, **changes):
 
 
 def regrade_path(quiz, slug, treatment="regrade"):
-    return f"/classes/{quiz.site.classroom.code}/questions/{quiz.question_id(slug)}/regrade?treatment={treatment}"
+    return f"/classes/{quiz.classroom.code}/questions/{quiz.question_id(slug)}/regrade?treatment={treatment}"
 
 
 def regrade(quiz, slug, treatment="regrade"):
@@ -55,11 +55,12 @@ def regrade(quiz, slug, treatment="regrade"):
 class SetQuiz:
     """Open for two hours, with a limit of 20 minutes. A setting of None is left out of the form."""
 
-    def __init__(self, instructor, *slugs, publish=True, **settings):
+    def __init__(self, instructor, *slugs, publish=True, classroom=None, **settings):
         self.instructor, self.site = instructor, instructor.site
+        self.classroom = classroom or self.site.classroom
         usual = {"title": "Week 3", "opens_at": in_hours(0), "closes_at": in_hours(2), "minutes": 20, "attempts": 1}
         self.settings = usual | {"locks": "on", "reveal": "on-release"} | settings
-        made = instructor.post(f"/classes/{self.site.classroom.code}/quizzes/new", self.settings)
+        made = instructor.post(f"/classes/{self.classroom.code}/quizzes/new", self.settings)
         self.staff = made.request.path.removesuffix("/edit")
         self.id = int(re.search(r"\d+$", self.staff)[0])
         if slugs:
@@ -68,7 +69,7 @@ class SetQuiz:
             assert self.edit("publish").status_code == 200
 
     def question_id(self, slug):
-        return self.site.rows(select(questions.c.id).filter_by(class_id=self.site.classroom.id, slug=slug))[0].id
+        return self.site.rows(select(questions.c.id).filter_by(class_id=self.classroom.id, slug=slug))[0].id
 
     def pick(self, *slugs, points=1):
         return self.instructor.post(f"{self.staff}/pick", question=list(map(self.question_id, slugs)), points=points)
@@ -94,7 +95,7 @@ class SetQuiz:
 
     def score(self, student):
         with self.site.db.reading() as connection:
-            scores = next(each for each in class_scores(connection, self.site.classroom.id) if each.quiz.id == self.id)
+            scores = next(each for each in class_scores(connection, self.classroom.id) if each.quiz.id == self.id)
         return scores.by_student[student.user.id].points, scores.possible
 
     def standing(self, student):

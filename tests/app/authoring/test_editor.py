@@ -1,18 +1,17 @@
 import re
 import time
-from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
 
-from app import clock, pool
-from app.accounts.tables import users
+from app import pool
 from app.authoring.drafts import recording_progress
 from app.authoring.form import as_question
 from app.authoring.tables import drafts
 from app.catalog.tables import questions, versions
 from question_bank.check import check_question
 from tests.support.authoring import editor_call
+from tests.support.quizzing import NUMERIC, SetQuiz
 
 LANES = {
     "id": "lanes",
@@ -167,7 +166,9 @@ def test_assistants_look_and_other_classes_get_nothing(site, call):
 
 
 def test_the_editor_is_closed_to_staff_who_are_sitting_a_quiz(site, call, instructor):
-    site.write(users.update().filter_by(id=instructor.user.id).values(locked_until=clock.now() + timedelta(hours=1)))
+    elsewhere = site.person("instructor", other := site.new_class())
+    instructor.post(f"/join/{other.join_secret}")
+    SetQuiz(elsewhere, NUMERIC, classroom=other).start(instructor)
     assert "sitting a quiz" in call("preview", LANES).json["error"]["message"]
 
 

@@ -1,0 +1,71 @@
+"""Questions that are held back for quizzes: remembering them, opening them for study, and holding them again."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from app.catalog.questions import Status, set_status
+from app.catalog.tables import questions
+from app.quizzes import timing
+from app.quizzes.pools import Pool, pools_of
+from app.quizzes.quiz import Quiz, class_quizzes
+from app.quizzes.tables import answers, held_questions, items, quizzes, sittings
+
+
+class StillHeld(NamedTuple):
+    """The questions that a quiz has asked, and that are still held back."""
+
+    can_open: set[int]
+    needed: set[int]  # by a quiz that has yet to close
+    needed_by: list[str]  # the titles of those quizzes
+
+
+def remember_held(connection: Connection, pools: Sequence[Pool]) -> None:
+    """Note which of a published quiz's questions are held back, so that opening them later takes none from it."""
+    held = {(pool.item.id, question_id) for pool in pools for question_id in pool.held_ids}
+    if not held:
+        return
+    known = connection.execute(select(held_questions).where(held_questions.c.item_id.in_({item for item, _ in held})))
+    if new := held.difference(map(tuple, known)):
+        connection.execute(held_questions.insert(), [{"item_id": item, "question_id": each} for item, each in new])
+
+
+def forget_held(connection: Connection, quiz: Quiz) -> None:
+    its_items = select(items.c.id).filter_by(quiz_id=quiz.id)
+    connection.execute(held_questions.delete().where(held_questions.c.item_id.in_(its_items)))
+
+
+def still_held(connection: Connection, quiz: Quiz) -> StillHeld:
+    asked = select(answers.c.question_id).join(sittings).where(sittings.c.quiz_id == quiz.id)
+    held = set(
+        connection.scalars(select(questions.c.id).filter_by(status=Status.HELD).where(questions.c.id.in_(asked)))
+    )
+    needed, needed_by = set[int](), []
+    for other in class_quizzes(connection, quiz.class_id) if held else ():
+        if other.id == quiz.id or timing.is_closed_for_all(connection, other):
+            continue
+        if shared := held.intersection(each for pool in pools_of(connection, other) for each in pool.held_ids):
+            needed |= shared
+            needed_by.append(other.title)
+    return StillHeld(held - needed, needed, needed_by)
+
+
+def open_for_study(connection: Connection, quiz: Quiz) -> StillHeld:
+    """Open the questions that the quiz asked, except those that another quiz needs unseen. Returns which are which."""
+    remember_held(connection, pools_of(connection, quiz))
+    found = still_held(connection, quiz)
+    set_status(connection, questions.c.id.in_(found.can_open), Status.LIVE)
+    return found
+
+
+def hold_again(connection: Connection, from_class: int, to_class: int) -> None:
+    """In a class's copy, hold back what was held for the first class's quizzes and has been opened since."""
+    source = questions.alias()
+    were_held = (
+        select(source.c.slug)
+        .select_from(held_questions.join(source).join(items, items.c.id == held_questions.c.item_id).join(quizzes))
+        .where(quizzes.c.class_id == from_class)
+    )
+    opened = (questions.c.class_id == to_class) & (questions.c.status == Status.LIVE)
+    set_status(connection, opened & questions.c.slug.in_(were_held), Status.HELD)
