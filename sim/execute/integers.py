@@ -18,7 +18,9 @@ def divide(a: Dense, b: Dense) -> Dense:
 
 
 def remainder(a: Dense, b: Dense) -> Dense:
-    return a - divide(a, b) * b
+    """By zero, this too sets every bit."""
+    rest = a - divide(a, b) * b
+    return rest if b.all() else rest | -(b == 0).astype(a.dtype)
 
 
 def shift_left(a: Dense, count: Dense) -> Dense:

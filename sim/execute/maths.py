@@ -65,7 +65,21 @@ def _round(x: Dense) -> Dense:
 
 def _remainder(x: Dense, y: Dense) -> Dense:
     rest = np.fmod(x, 2 * y)  # exact, and keeps the parity of the quotient
-    return np.where(np.isinf(y) & np.isfinite(x), x, rest - np.rint(rest / y) * y)[()]
+    rest -= np.rint(rest / y) * y
+    return np.where(np.isinf(y) & np.isfinite(x), x, np.where(rest == 0, np.copysign(0, x), rest))[()]
+
+
+def _extreme(choose: np.ufunc, merge_signs: np.ufunc) -> Function:
+    """`fmin` or `fmax`, for which -0 is less than 0. NumPy may pick either."""
+
+    def extreme(a: Dense, b: Dense) -> Dense:
+        result, equal = choose(a, b), a == b
+        if not equal.any():
+            return result
+        bits = f"u{a.itemsize}"
+        return np.where(equal, merge_signs(a.view(bits), b.view(bits)).view(a.dtype), result)[()]
+
+    return extreme
 
 
 def _logb(x: Dense) -> Dense:
@@ -78,7 +92,13 @@ def _ilogb(x: Dense) -> Dense:
 
 def _sinpi(x: Dense) -> Dense:
     nearest = np.rint(x)
-    return np.sin(np.pi * (x - nearest)) * (1 - 2 * (nearest % 2))
+    return np.where(x - nearest == 0, np.copysign(0, x), np.sin(np.pi * (x - nearest)) * (1 - 2 * (nearest % 2)))[()]
+
+
+def _erfinv(x: float) -> float:
+    if abs(x) < 1e-4:  # adding 1 would lose its digits
+        return math.sqrt(math.pi) / 2 * x * (1 + math.pi / 12 * x * x)
+    return NormalDist().inv_cdf((x + 1) / 2) / math.sqrt(2)
 
 
 _erfc = _lane_by_lane(math.erfc)
@@ -100,7 +120,7 @@ _IN_DOUBLE: dict[str, Function] = {
     "cos": np.cos,
     "tan": np.tan,
     "sinpi": _sinpi,
-    "cospi": lambda x: _sinpi(0.5 - abs(np.fmod(x, 2))),
+    "cospi": lambda x: _sinpi(0.5 - abs(np.fmod(x, 2))) + 0.0,  # never -0
     "asin": np.arcsin,
     "acos": np.arccos,
     "atan": np.arctan,
@@ -112,9 +132,7 @@ _IN_DOUBLE: dict[str, Function] = {
     "atanh": np.arctanh,
     "erf": _lane_by_lane(math.erf),
     "erfc": _erfc,
-    "erfinv": _with_poles(
-        lambda x: NormalDist().inv_cdf((x + 1) / 2) / math.sqrt(2), lambda x: x * math.inf if abs(x) == 1 else math.nan
-    ),
+    "erfinv": _with_poles(_erfinv, lambda x: x * math.inf if abs(x) == 1 else math.nan),
     "normcdf": lambda x: _erfc(-x / math.sqrt(2)) / 2,
     "tgamma": _with_poles(math.gamma, lambda x: math.nan if x < 0 else math.copysign(math.inf, x)),
     "lgamma": _with_poles(math.lgamma, lambda x: math.inf),
@@ -134,7 +152,9 @@ MATHS: dict[str, Function] = {name: _in_double(function) for name, function in _
     "rint": np.rint,
     "saturate": lambda x: np.fmin(np.fmax(x, 0), 1),
     "fmod": np.fmod,
-    "fdim": lambda x, y: np.maximum(x - y, 0),
+    "min": _extreme(np.fmin, np.bitwise_or),
+    "max": _extreme(np.fmax, np.bitwise_and),
+    "fdim": lambda x, y: np.where(x <= y, 0, x - y)[()],
     "copysign": np.copysign,
     "nextafter": np.nextafter,
     "fma": lambda a, b, c: add_to_product(exact_product(a, b), c),
@@ -143,4 +163,21 @@ MATHS: dict[str, Function] = {name: _in_double(function) for name, function in _
     "isinf": np.isinf,
     "isfinite": np.isfinite,
     "signbit": np.signbit,
+}
+
+
+def _fast_angle(x: Dense) -> Dense:
+    """The hardware counts in whole circles, as a float rounded towards zero, so a large angle loses its digits."""
+    circles = x.astype(np.float64) * float(np.float32(1 / (2 * np.pi)))
+    cut = (circles.view(np.uint64) & ~np.uint64(2**29 - 1)).view(np.float64)
+    return 2 * np.pi * np.fmod(cut, 1)
+
+
+# The float intrinsics, such as `__powf`, that differ from the library by more than their last bits.
+FAST_MATHS: dict[str, Function] = {
+    "pow": lambda x, y: MATHS["exp2"](y * MATHS["log2"](x)),
+    "/": lambda x, y: np.where(abs(y) > 2.0**126, x * np.copysign(np.float32(0), y), x / y)[()],
+    "sin": lambda x: np.sin(_fast_angle(x)).astype(np.float32),
+    "cos": lambda x: np.cos(_fast_angle(x)).astype(np.float32),
+    "tan": lambda x: np.tan(_fast_angle(x)).astype(np.float32),
 }

@@ -9,7 +9,7 @@ import numpy as np
 from sim.execute import integers
 from sim.execute.lanes import Dense, mask_of
 from sim.execute.linear import RANGES, Linear, divided, lift, on_one_part, wrap
-from sim.execute.maths import MATHS, Function
+from sim.execute.maths import FAST_MATHS, MATHS, Function
 from sim.execute.values import Value, dense, merge, offset
 from sim.lang import ir
 
@@ -32,8 +32,8 @@ _ON_ANY_TYPE: dict[str, Function] = COMPARISONS | {
     "!": operator.invert,
     "neg": operator.neg,
     "abs": operator.abs,
-    "min": np.fmin,
-    "max": np.fmax,
+    "min": np.minimum,
+    "max": np.maximum,
 }
 _ON_FLOATS = _ON_ANY_TYPE | MATHS | {"/": operator.truediv, "ldexp": lambda x, power: np.ldexp(x, dense(power))}
 _ON_DENSE_INTEGERS = _ON_ANY_TYPE | integers.INTRINSICS
@@ -52,7 +52,7 @@ def function_for(instruction: ir.Compute) -> Function:
     if op == "convert":
         return _conversion(np.dtype(source.dtype), np.dtype(target.dtype))
     if source.kind == "float":
-        return _ON_FLOATS[op]
+        return FAST_MATHS[op] if instruction.fast and op in FAST_MATHS else _ON_FLOATS[op]
     if source.kind == "bool":
         return _ON_ANY_TYPE[op]
     if source.kind != "address" and op in _ON_INTEGERS:
@@ -93,8 +93,11 @@ def _conversion(source: np.dtype[Any], target: np.dtype[Any]) -> Function:
 
 
 def _truncate(value: Dense, target: np.dtype[Any]) -> Dense:
-    """The GPU saturates to 32 or 64 bits and then drops high bits. NaN becomes 0, or the top bit alone."""
-    through = target if target.itemsize >= 4 else np.dtype(f"{target.kind}4")
+    """The GPU saturates to 32 or 64 bits and then drops high bits, but saturates a half to any size.
+
+    NaN becomes 0, or the top bit alone.
+    """
+    through = target if target.itemsize >= 4 or value.itemsize == 2 else np.dtype(f"{target.kind}4")
     lo, hi = RANGES[through]
     if lo <= float(value.min()) and float(value.max()) < hi:
         return value.astype(through).astype(target, copy=False)

@@ -1,7 +1,9 @@
 """The device's `printf`."""
 
+import math
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -44,6 +46,7 @@ def format_text(template: str, arguments: list[Any]) -> str:
 
 
 def _convert(match: re.Match[str], arguments: Iterator[Any]) -> str:
+    """One conversion, as glibc writes it."""
     flags, width, precision, length, letter = match.groups()
     if letter == "%":
         return "%"
@@ -53,19 +56,62 @@ def _convert(match: re.Match[str], arguments: Iterator[Any]) -> str:
         return match[0]
     if width.startswith("-"):
         flags, width = flags + "-", width[1:]
-    padded = f"%{flags}{_bounded(width) if width else ''}"
-    exact = padded if precision is None or precision.startswith("-") else f"{padded}.{_bounded(precision)}"
+    places = None if precision is None or precision.startswith("-") else _bounded(precision)
+    prefix, zeros = "", False
     if letter == "s" or isinstance(value, str):
-        return f"{exact}s" % (value if isinstance(value, str) else "(string)")
-    if letter in "aA":
-        text = re.sub(r"\.?0*p", "p", float(value).hex())
-        return f"{padded}s" % (text.upper() if letter == "A" else text)
-    if letter in "fFeEgG":
-        return f"{exact}{letter}" % (float(value) if value.dtype.kind == "f" else 0.0)
-    number = _integer(value, 64 if letter == "p" else _BITS.get(length, 64), letter in "di")
-    if letter in "cp":
-        return f"{padded}s" % (chr(number & 255) if letter == "c" else hex(number) if number else "(nil)")
-    return (f"{exact}{letter}" % number).replace("0o", "0")
+        text = (value if isinstance(value, str) else "(string)")[:places]
+    elif letter in "fFeEgGaA":
+        real = float(value) if value.dtype.kind == "f" else 0.0
+        prefix, text = _format_real(real, letter.lower(), places, flags)
+        zeros = math.isfinite(real)
+    elif letter == "c":
+        text = chr(_integer(value, 8, False))
+    elif letter == "p":
+        address = _integer(value, 64, False)
+        prefix, text, zeros = ("0x", f"{address:x}", True) if address else ("", "(nil)", False)
+    else:
+        number = _integer(value, _BITS.get(length, 64), letter in "di")
+        prefix, text = _format_integer(number, letter.lower(), places, flags)
+        zeros = places is None
+    if letter.isupper():
+        prefix, text = prefix.upper(), text.upper()
+    if "-" in flags:
+        return (prefix + text).ljust(_bounded(width))
+    if "0" in flags and zeros:
+        return prefix + text.rjust(_bounded(width) - len(prefix), "0")
+    return (prefix + text).rjust(_bounded(width))
+
+
+def _sign(negative: bool, flags: str) -> str:
+    return "-" if negative else "+" if "+" in flags else " " if " " in flags else ""
+
+
+def _format_integer(number: int, letter: str, places: int | None, flags: str) -> tuple[str, str]:
+    """What goes before any padding with zeros, and the digits."""
+    digits = format(abs(number), letter if letter in "ox" else "d").lstrip("0").zfill(1 if places is None else places)
+    if letter in "di":
+        return _sign(number < 0, flags), digits
+    if "#" in flags and letter == "o" and not digits.startswith("0"):
+        return "", "0" + digits
+    return "0x" if "#" in flags and letter == "x" and number else "", digits
+
+
+def _format_real(real: float, letter: str, places: int | None, flags: str) -> tuple[str, str]:
+    """As `_format_integer`. A NaN never has a minus sign, since that would depend on this CPU."""
+    sign = _sign(math.copysign(1, real) < 0 and not math.isnan(real), flags)
+    if not math.isfinite(real):
+        return sign, str(abs(real))
+    if letter != "a":
+        return sign, format(abs(real), f"{'#' * ('#' in flags)}.{6 if places is None else places}{letter}")
+    mantissa, exponent = abs(real).hex().removeprefix("0x").split("p")
+    whole, fraction = mantissa.split(".")
+    if places is None:
+        fraction = fraction.rstrip("0")
+    else:
+        rounded = round(int(whole + fraction, 16) * Fraction(16) ** (places - len(fraction)))
+        digits = f"{rounded:0{places + 1}x}"
+        whole, fraction = digits[0], digits[1:]
+    return sign + "0x", f"{whole}{'.' * bool(fraction or '#' in flags)}{fraction}p{exponent}"
 
 
 def _bounded(digits: str) -> int:

@@ -23,6 +23,7 @@ class _File:
     names: Names
     macros: dict[str, Macro | None]
     unknown_headers: list[str]
+    arch: int
     kernels: dict[Hashable, tuple[ir.Kernel, tuple[str, ...]]] = field(default_factory=dict)
 
 
@@ -53,12 +54,12 @@ def _parse(source: str, arch: int) -> _File:
     declarations = translation_unit(Cursor(preprocessor.run(tokenize(source, "kernel")), names))
     # With `#define zeros iota`, a kernel that is being graded could have its output filled in for it.
     macros = {name: macro for name, macro in preprocessor.macros.items() if name not in launch.FILLS}
-    return _File(declarations, names, macros, preprocessor.unknown_headers)
+    return _File(declarations, names, macros, preprocessor.unknown_headers, arch)
 
 
 def _compile(file: _File, text: str) -> ir.Launch:
     written = launch.parse(Cursor(Preprocessor(file.macros).run(tokenize(text, "launch")), Names(file.names)))
-    c = Context(file.declarations, file.unknown_headers, written.name.at, set())
+    c = Context(file.declarations, file.unknown_headers, file.arch, written.name.at, set())
     instance = launch.find_kernel(c, written)
     presets = text[: text.rfind(";", 0, text.find("<<<")) + 1]
     key = instance.function, templates.spell_instance(str(written.name.parts[0].text), instance.arguments), presets
@@ -78,10 +79,8 @@ def _lower(file: _File, written: launch.Written) -> tuple[ir.Kernel, tuple[str, 
     """A pass takes variables to fit in registers and calls not to recurse. If it finds otherwise, it is done again."""
     second_thoughts: set[Hashable] = set()
     while True:
-        c, before = (
-            Context(file.declarations, file.unknown_headers, written.name.at, second_thoughts),
-            len(second_thoughts),
-        )
+        c = Context(file.declarations, file.unknown_headers, file.arch, written.name.at, second_thoughts)
+        before = len(second_thoughts)
         c.presets = {token.text: partial(launch.preset, c, node) for token, node in written.presets}
         for token, _ in written.presets:
             lookup.find(c, c.globals, token.text)

@@ -25,17 +25,16 @@ __device__ half2 __lowhigh2highlow(half2 v) { return half2(v.y, v.x); }
 #define UNARY(name, f) __device__ half2 name(half2 a) { return half2(f(a.x), f(a.y)); }
 #define BINARY(name, f) __device__ half2 name(half2 a, half2 b) { return half2(f(a.x, b.x), f(a.y, b.y)); }
 #define MATHS(f) UNARY(h2##f, h##f)
-#define ARITHMETIC(f, op)                                                           \
-    BINARY(__h##f##2, __h##f) BINARY(__h##f##2_rn, __h##f) BINARY(operator op, __h##f) \
-    __device__ half2 &operator op##=(half2 &a, half2 b) { return a = a op b; }
-#define COMPARISON(f, op)                                                           \
-    BINARY(__h##f##2, __h##f)                                                       \
-    __device__ bool __hb##f##2(half2 a, half2 b) { return a.x op b.x && a.y op b.y; } \
-    __device__ bool operator op(half2 a, half2 b) { return __hb##f##2(a, b); }
+#define OPERATOR(op, f) \
+    BINARY(operator op, f) __device__ half2 &operator op##=(half2 &a, half2 b) { return a = a op b; }
+#define ARITHMETIC(f, op) BINARY(__h##f##2, __h##f) BINARY(__h##f##2_rn, __h##f) OPERATOR(op, __h##f)
+#define TEST(f) \
+    BINARY(__h##f##2, __h##f) __device__ bool __hb##f##2(half2 a, half2 b) { return __h##f(a.x, b.x) && __h##f(a.y, b.y); }
+#define COMPARISON(f, op) TEST(f) __device__ bool operator op(half2 a, half2 b) { return __hb##f##2(a, b); }
 
-ARITHMETIC(add, +) ARITHMETIC(sub, -) ARITHMETIC(mul, *) ARITHMETIC(div, /)
-COMPARISON(eq, ==) COMPARISON(ne, !=) COMPARISON(lt, <) COMPARISON(le, <=) COMPARISON(gt, >) COMPARISON(ge, >=)
-BINARY(__h2div, __hdiv) BINARY(__hmin2, __hmin) BINARY(__hmax2, __hmax)
+ARITHMETIC(add, +) ARITHMETIC(sub, -) ARITHMETIC(mul, *) OPERATOR(/, __hdiv)
+COMPARISON(eq, ==) COMPARISON(neu, !=) COMPARISON(lt, <) COMPARISON(le, <=) COMPARISON(gt, >) COMPARISON(ge, >=)
+TEST(ne) BINARY(__h2div, __hdiv) BINARY(__hmin2, __hmin) BINARY(__hmax2, __hmax)
 UNARY(__hneg2, __hneg) UNARY(operator-, __hneg) UNARY(__habs2, __habs)
 MATHS(sqrt) MATHS(rsqrt) MATHS(rcp) MATHS(exp) MATHS(exp2) MATHS(exp10) MATHS(log) MATHS(log2) MATHS(log10)
 MATHS(sin) MATHS(cos) MATHS(tanh) MATHS(floor) MATHS(ceil) MATHS(trunc) MATHS(rint)

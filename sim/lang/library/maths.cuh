@@ -16,7 +16,9 @@ FOR_BOTH(float, f)
 FOR_BOTH(double, )
 
 __device__ void sincos(float x, float *s, float *c) { sincosf(x, s, c); }
-__device__ void __sincosf(float x, float *s, float *c) { sincosf(x, s, c); }
+__device__ float modf(float x, float *whole) { return modff(x, whole); }
+__device__ float frexp(float x, int *power) { return frexpf(x, power); }
+__device__ void __sincosf(float x, float *s, float *c) { *s = __sinf(x); *c = __cosf(x); }
 
 __device__ int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
 __device__ int __double2loint(double x) { return __double_as_longlong(x); }

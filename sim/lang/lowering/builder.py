@@ -15,7 +15,7 @@ _MOST_SPECULATED = 8
 
 
 class NotConstant(Exception):
-    """Something that must wait for the run was met while working out a constant."""
+    """Something that must wait for the run was met while working out a constant. It may say what."""
 
 
 @dataclass(eq=False)
@@ -64,7 +64,8 @@ class Builder:
             if op == "select":
                 return operands[1 if first.value else 2]
             values = [operand.value for operand in operands if isinstance(operand, ir.Constant)]
-            if len(values) == len(operands) and (value := fold(op, result, values, first.type)) is not None:
+            exact = len(values) == len(operands) and not written_as.get("fast")
+            if exact and (value := fold(op, result, values, first.type)) is not None:
                 return ir.Constant(value, result)
         target = self.register(result)
         self.emit(ir.Compute(self.line, target, op, operands, **written_as))

@@ -14,6 +14,7 @@ from sim.lang.lowering import (
     lookup,
     overloads,
     records,
+    restrictions,
     selection,
     slips,
     statements,
@@ -54,6 +55,8 @@ def lower_call(c: Context, node: syntax.Call) -> Item:
     if not isinstance(target, Overloads):
         assert target is not None
         raise c.error(f"this is '{target.type.name}', not a function")
+    if name:
+        restrictions.check_call(c, name, target)
     slips.check_rounded(c, target.name, node.arguments)
     return call(c, target, items)
 
@@ -139,6 +142,8 @@ def _check_callable(c: Context, chosen: Instance, name: str) -> None:
         raise c.error(f"'{name}' is a kernel, and cannot be called as a function: mark it __device__ instead")
     if not overloads.on_device(chosen.function):
         raise c.error(f"'{name}' is a host function, and cannot be called on the device: mark it __device__")
+    if not specifiers & {"__device__", "default"} and chosen.function.at.source.origin != "library":
+        restrictions.note_host_constexpr(c, f"'{name}'")
 
 
 def default_argument(c: Context, chosen: Instance, parameter: syntax.Variable) -> Item:

@@ -52,8 +52,15 @@ class Frame:
 
 class Context:
     def __init__(
-        self, declarations: list[syntax.Declaration], headers: list[str], at: Token, second_thoughts: set[Hashable]
+        self,
+        declarations: list[syntax.Declaration],
+        headers: list[str],
+        arch: int,
+        at: Token,
+        second_thoughts: set[Hashable],
     ) -> None:
+        self.arch = arch  # as in `__CUDA_ARCH__`
+        self.on_device = False  # a launch's own expressions are host code
         self.library = Scope(None)
         self.scope = self.globals = Scope(self.library)
         self.globals.declare(declarations)
@@ -66,6 +73,9 @@ class Context:
         # What earlier passes learnt too late: variables whose address is taken, and calls that recurse.
         self.second_thoughts = second_thoughts
         self.variables: list[ir.Variable] = []
+        self.declared_at: dict[ir.Variable, Token] = {}  # of all but local ones
+        self.host_constants: set[ir.Variable] = set()  # constant arrays at file scope
+        self.extern_shared: dict[str, Type] = {}  # the element of each such array
         self.images: dict[ir.Variable, bytearray] = {}  # memory whose contents are known when compiling
         self.strings: dict[str, ir.Variable] = {}
         self.statics: dict[Hashable, Item] = {}  # a function has one of each, however often it is inlined
@@ -77,6 +87,10 @@ class Context:
         self.stack_depth: ir.Register | None = None
         self.stacks: list[ir.Variable] = []
         self._steps = 0
+
+    @property
+    def in_library(self) -> bool:
+        return self.frame.function is not None and self.frame.function.at.source.origin == "library"
 
     def locate(self, token: Token) -> None:
         """Library code has no lines of its own: its work and its faults belong to the line that called it."""
@@ -148,7 +162,9 @@ class Context:
             return None
 
     def require_constant(self, lower: Callable[[], T], token: Token, what: str) -> T:
-        result = self.try_constant(lower)
-        if result is None:
-            raise self.error(f"{what} must be a constant, known when compiling", token)
-        return result
+        try:
+            return self._with_builder(ConstantBuilder(self.b.numbers), lower)
+        except NotConstant as reason:
+            raise self.error(
+                ": ".join((f"{what} must be a constant, known when compiling", *reason.args)), token
+            ) from None

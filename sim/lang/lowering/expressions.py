@@ -132,6 +132,8 @@ def as_item(c: Context, entity: Entity, node: syntax.Expression) -> Item:
         return storage.field(this, path + (records.path_to_field(entity.record, entity.name) or []))
     if isinstance(entity, Overloads) and entity.functions and entity.functions[0][1].record:
         return replace(entity, this=_this(c))
+    if entity is intrinsics.WARP_SIZE and c.b.constant and c.on_device:
+        raise NotConstant("warpSize is a variable, so write 32")
     if isinstance(entity, Item):
         if isinstance(node, syntax.Name) and node.text == calls.THIS and isinstance(entity, Place):
             return storage.pointer_to(c, entity)

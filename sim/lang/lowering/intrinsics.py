@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
-from sim.lang import ir
-from sim.lang.lowering import conversions, lookup, maths, printing, statements, storage
+from sim.lang import ir, library
+from sim.lang.lowering import conversions, lookup, maths, printing, restrictions, statements, storage
 from sim.lang.lowering.builder import Label
 from sim.lang.lowering.context import Context
 from sim.lang.lowering.items import NOTHING, Aggregate, Item, Memory, Overloads, Place, Text, Value, constant
@@ -43,6 +43,7 @@ SPECIALS: dict[str, Literal["threadIdx", "blockIdx", "blockDim", "gridDim"]] = {
     "blockDim": "blockDim",
     "gridDim": "gridDim",
 }
+WARP_SIZE = constant(32, INT)  # folded like a constant, although C++ may not use it as one
 
 
 def built_in(c: Context, name: str) -> Item | None:
@@ -51,7 +52,7 @@ def built_in(c: Context, name: str) -> Item | None:
         assert isinstance(kind, Qualified)
         return Aggregate(kind.type, [Value(UINT, ir.Special(SPECIALS[name], axis)) for axis in range(3)], None, True)
     if name == "warpSize":
-        return constant(32, INT)
+        return WARP_SIZE
     return Overloads(name, []) if name in FUNCTIONS else None
 
 
@@ -133,12 +134,22 @@ def _shuffle(op: str, c: Context, name: str, items: list[Item]) -> Item:
     return _collective(c, op, value.type, mask, value, lane, width)
 
 
-def _across_warp(op: str, c: Context, name: str, items: list[Item]) -> Item:
+def _match_any(c: Context, name: str, items: list[Item]) -> Item:
     expect_count(c, name, items, 2)
     mask, value = conversions.convert(c, items[0], UINT).operand, _number(c, name, items[1]).operand
-    if op != "match_any" and value.type not in (INT, UINT):
-        raise c.error(f"'{name}' takes an int or an unsigned int, not '{value.type.name}'")
-    return _collective(c, op, UINT if op == "match_any" else value.type, mask, value)
+    if value.type is HALF:
+        raise c.error(f"there is no '{name}' for half: convert it with __half2float")
+    return _collective(c, "match_any", UINT, mask, value)
+
+
+def _reduce(op: str, c: Context, name: str, items: list[Item]) -> Item:
+    restrictions.require_capability(c, f"'{name}'", 800)
+    expect_count(c, name, items, 2)
+    value = _number(c, name, items[1])
+    kind = UINT if op in ("reduce_and", "reduce_or", "reduce_xor") else value.operand.type
+    if kind not in (INT, UINT):
+        raise c.error(f"'{name}' takes an int or an unsigned int, not '{kind.name}'")
+    return _collective(c, op, kind, *_operands(c, name, [items[0], value], UINT, kind))
 
 
 _ATOMIC_TYPES = {
@@ -155,6 +166,8 @@ def _target(c: Context, name: str, item: Item) -> Memory:
     pointer = conversions.scalar_value(c, item) if not isinstance(item.type, Struct) else item
     if not (isinstance(pointer, Value) and isinstance(pointer.type, Pointer)):
         raise c.error(f"'{name}' takes an address first, such as &a[i], not '{item.type.name}'")
+    if pointer.type.volatile:
+        raise c.error(f"there is no '{name}' for a volatile pointer: cast it to '{pointer.type.target.name} *'")
     return storage.pointee(c, pointer)
 
 
@@ -171,8 +184,12 @@ def _atomic(word: str, c: Context, name: str, items: list[Item]) -> Item:
         c.b.emit(ir.Atomic(c.b.line, old, op, storage.address(c, place, offset), operands))
         return old
 
+    if "_" in name and (kind.size == 2 or kind.name == "__half2"):
+        raise c.error(f"there is no '{name}' for '{kind.name}': use atomic{word}")
     vector = word == "Add" and kind.name in ("__half2", "float2", "float4")
     if vector and isinstance(items[1], Place) and items[1].type == kind:
+        if kind.name != "__half2":
+            restrictions.require_capability(c, f"'{name}' on '{kind.name}'", 900)
         result = storage.allocate(c, kind, c.owner(c.at))
         parts = zip(scalars_in(kind), storage.gather(c, items[1]), strict=True)
         storage.scatter(c, result, [apply(offset, scalar, part) for (offset, scalar), part in parts])
@@ -183,9 +200,19 @@ def _atomic(word: str, c: Context, name: str, items: list[Item]) -> Item:
     return Value(kind, apply(0, kind, *(conversions.convert(c, item, kind).operand for item in items[1:])))
 
 
+def _hinted_target(c: Context, name: str, item: Item) -> Memory:
+    """Cache hints exist for numbers, and for the built-in vectors that one request can move."""
+    place = _target(c, name, item)
+    kind = place.type
+    vector = isinstance(kind, Struct) and kind.size == kind.align and library.header_for(kind.name)
+    if not (vector or (isinstance(kind, Scalar) and kind is not BOOL)):
+        raise c.error(f"there is no '{name}' for '{kind.name}'")
+    return place
+
+
 def _hinted_load(c: Context, name: str, items: list[Item]) -> Item:
     expect_count(c, name, items, 1)
-    place = _target(c, name, items[0])
+    place = _hinted_target(c, name, items[0])
     place.volatile |= name == "__ldcv"
     if scalar_of(place.type):
         return storage.read(c, place)
@@ -196,7 +223,7 @@ def _hinted_load(c: Context, name: str, items: list[Item]) -> Item:
 
 def _hinted_store(c: Context, name: str, items: list[Item]) -> Item:
     expect_count(c, name, items, 2)
-    place, item = _target(c, name, items[0]), items[1]
+    place, item = _hinted_target(c, name, items[0]), items[1]
     if place.const or not (scalar_of(place.type) or item.type == place.type):
         raise c.error(f"'{name}' cannot store '{item.type.name}' through '{items[0].type.name}'")
     storage.copy(
@@ -247,6 +274,7 @@ def _assert(c: Context, name: str, items: list[Item]) -> Item:
 
 
 def _trap(c: Context, name: str, items: list[Item]) -> Item:
+    expect_count(c, name, items, 0)
     c.b.finish_block(ir.Trap(c.b.line, "__trap() was called"))
     return NOTHING
 
@@ -277,7 +305,8 @@ FUNCTIONS: dict[str, Intrinsic] = {
     **{f"__{op}_sync": partial(_vote, op) for op in _VOTES},
     **{f"__{op}_{form}": partial(_shuffle, op) for op in _SHUFFLES for form in ("sync", "fields")},
     **{f"__{op}": _retired for op in (*_SHUFFLES, *_VOTES)},
-    **{f"__{op}_sync": partial(_across_warp, op) for op in ir.COLLECTIVES if op.startswith(("reduce", "match"))},
+    "__match_any_sync": _match_any,
+    **{f"__{op}_sync": partial(_reduce, op) for op in ir.COLLECTIVES if op.startswith("reduce")},
     **{f"atomic{w}{scope}": partial(_atomic, w) for w in _ATOMIC_TYPES for scope in ("", "_block", "_system")},
     **{f"__ld{hint}": _hinted_load for hint in ("g", "ca", "cg", "cs", "lu", "cv")},
     **{f"__st{hint}": _hinted_store for hint in ("wb", "cg", "cs", "wt")},

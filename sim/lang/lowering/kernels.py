@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sim.lang import ir
-from sim.lang.lowering import calls, expressions, initialisers, storage, templates, typenames
+from sim.lang.lowering import calls, expressions, initialisers, restrictions, storage, templates, typenames
 from sim.lang.lowering.context import Context, Frame
 from sim.lang.lowering.overloads import Instance
 from sim.lang.lowering.scopes import Scope
@@ -16,6 +16,8 @@ _MOST_PARAMETER_BYTES = 32_764
 
 def lower_kernel(c: Context, instance: Instance) -> ir.Kernel:
     function, parameters = instance.function, []
+    restrictions.check_file(c)
+    c.on_device = True
     with c.inside(Scope(instance.scope), Frame(function, instance.key)) as scope:
         c.locate(function.at)
         if typenames.resolve(c, function.result).type != VOID:
@@ -35,6 +37,7 @@ def lower_kernel(c: Context, instance: Instance) -> ir.Kernel:
     blocks = c.b.finish()
     used = {operand for block in c.b.blocks for operand in block.operands() if isinstance(operand, ir.Variable)}
     variables = [variable for variable in (*c.variables, *c.stacks) if variable in used]
+    restrictions.check_variables(c, variables)
     name = templates.spell_instance(function.name, instance.arguments)
     return ir.Kernel(name, function.at.line, parameters, blocks, variables, bounds)
 

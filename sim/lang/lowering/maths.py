@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sim.lang import ir
-from sim.lang.lowering import conversions
+from sim.lang.lowering import conversions, restrictions
 from sim.lang.lowering.context import Context
 from sim.lang.lowering.items import Item, Value
 from sim.lang.types import (
@@ -29,6 +29,7 @@ from sim.lang.types import (
 Function = Callable[[Context, str, list[Item]], Item]
 
 _FAST = frozenset(f"__{word}f" for word in "exp exp10 log log2 log10 sin cos tan tanh pow fdivide".split())  # noqa: SIM905
+_NOT_IN_STD = frozenset(("rsqrt", "rcbrt", "exp10", "sinpi", "cospi", "erfinv", "normcdf"))  # so not for integers
 _FIXED = {"b": BOOL, "i": INT, "u": UINT}
 
 
@@ -58,8 +59,13 @@ def _floating(op: str, c: Context, name: str, items: list[Item]) -> Value:
     values = _numbers(c, name, items)
     if any(value.type is HALF for value in values):
         raise c.error(f"there is no '{name}' for half: convert it with __half2float")
-    deciding = values[:1] if op == "ldexp" else values
-    return _apply(op, FLOAT if all(value.type is FLOAT for value in deciding) else DOUBLE, c, name, values)
+    kinds = {value.type for value in (values[:1] if op == "ldexp" else values)}
+    if kinds and kinds not in ({FLOAT}, {DOUBLE}) and op != "pow" and (op, kinds) != ("copysign", {FLOAT, DOUBLE}):
+        spelt = f"'{name}' of {' and '.join(repr(value.type.name) for value in values)}"
+        if op in _NOT_IN_STD:
+            raise c.error(f"there is no {spelt}: cast it to float or double")
+        restrictions.note_host_constexpr(c, spelt)
+    return _apply(op, FLOAT if kinds == {FLOAT} else DOUBLE, c, name, values)
 
 
 def _generic(op: str, c: Context, name: str, items: list[Item]) -> Value:
@@ -67,13 +73,26 @@ def _generic(op: str, c: Context, name: str, items: list[Item]) -> Value:
     a, b = (promoted(value.type) for value in (values[0], values[-1])) if values else (INT, INT)
     if {a, b} != {FLOAT, DOUBLE} and (a.size, a.kind == "float") != (b.size, b.kind == "float"):
         raise c.error(f"there is no '{name}' of '{a.name}' and '{b.name}': cast one to the type of the other")
+    if a is HALF or (op == "abs" and a.kind == "unsigned"):
+        raise c.error(f"there is no '{name}' of '{a.name}': " + (f"use __h{op}" if a is HALF else "cast it to int"))
     return _apply(op, common_type(a, b), c, name, values)
+
+
+def _classify(op: str, c: Context, name: str, items: list[Item]) -> Value:
+    return conversions.to_scalar(c, _apply(op, FLOAT, c, name, items), INT)
 
 
 def _halving_add(c: Context, name: str, items: list[Item]) -> Value:
     """CUDA gives this one name to the sum of halves and to the mean of ints."""
     halves = any(item.type is HALF for item in items)
     return _apply("+" if halves else "hadd", HALF if halves else INT, c, name, items)
+
+
+def _ordered_unequal(c: Context, name: str, items: list[Item]) -> Value:
+    """Unlike `!=`, this is false if either side is NaN."""
+    expect_count(c, name, items, 2)
+    a, b = (conversions.convert(c, item, HALF).operand for item in items)
+    return Value(BOOL, c.b.compute("|", BOOL, c.b.compute("<", BOOL, a, b), c.b.compute(">", BOOL, a, b)))
 
 
 def _converting(rounding: str, source: Scalar, target: Scalar, c: Context, name: str, items: list[Item]) -> Value:
@@ -95,7 +114,7 @@ def _dot(c: Context, name: str, items: list[Item]) -> Value:
 
 def _table() -> dict[str, Function]:
     table: dict[str, Function] = {op: partial(_generic, op) for op in ("min", "max", "abs")}
-    table |= {"__hadd": _halving_add, "__dp4a": _dot}
+    table |= {"__hadd": _halving_add, "__dp4a": _dot, "__hne": _ordered_unequal}
 
     def add(kind: Scalar, spelling: str, ops: str) -> None:
         """`ops` holds words, and `word=op` where the two differ. Each goes in the `{}` of `spelling`."""
@@ -105,15 +124,17 @@ def _table() -> dict[str, Function]:
     floating = [op for op, signature in ir.OPERATIONS.items() if "F" in signature and op not in ("rcp", "saturate")]
     for word, op in {op: op for op in floating}.items() | _ALIASES.items():
         table[word] = partial(_floating, op)
-        table[word + "f"] = partial(_apply, op, FLOAT)
-    add(FLOAT, "__{}f", "exp exp10 log log2 log10 sin cos tan tanh pow saturate fdivide=/ isnan isinf signbit")
+        if not ir.OPERATIONS[op].startswith("b"):
+            table[word + "f"] = partial(_apply, op, FLOAT)
+    table |= {f"__{op}f": partial(_classify, op) for op in ("isnan", "isinf", "signbit")}
+    add(FLOAT, "__{}f", "exp exp10 log log2 log10 sin cos tan tanh pow saturate fdivide=/")
     add(FLOAT, "{}", "fdividef=/ __fmaf_rn=fma __fmaf_ieee_rn=fma __frsqrt_rn=rsqrt")
     add(FLOAT, "__f{}_rn", "add=+ sub=- mul=* div=/ rcp sqrt")
     add(DOUBLE, "__d{}_rn", "add=+ sub=- mul=* div=/ rcp sqrt")
     add(DOUBLE, "{}", "__fma_rn=fma")
     add(HALF, "h{}", "sqrt rsqrt rcp exp exp2 exp10 log log2 log10 sin cos tanh floor ceil trunc rint")
     add(HALF, "__h{}", "sub=- mul=* div=/ fma neg abs min max isnan add_rn=+ sub_rn=- mul_rn=*")
-    add(HALF, "__h{}", "eq=== ne=!= lt=< le=<= gt=> ge=>=")
+    add(HALF, "__h{}", "eq=== neu=!= lt=< le=<= gt=> ge=>=")
     add(INT, "__{}", "mulhi mul24 rhadd sad clz ffs")
     add(UINT, "__u{}", "mulhi mul24 hadd rhadd sad")
     add(UINT, "__{}", "popc brev byte_perm funnelshift_l funnelshift_r")
@@ -127,10 +148,12 @@ def _table() -> dict[str, Function]:
     integers = {"short": SHORT, "ushort": USHORT, "int": INT, "uint": UINT, "ll": LONG, "ull": ULONG}
     for real, kind in reals.items():
         for integer, whole in integers.items():
+            if whole.size == 2 and kind is not HALF:
+                continue
             table[f"__{integer}2{real}_rn"] = partial(_converting, "", whole, kind)
             for mode, op in {"rn": "rint", "rz": "", "ru": "ceil", "rd": "floor"}.items():
                 table[f"__{real}2{integer}_{mode}"] = partial(_converting, op, kind, whole)
-            if whole.size == kind.size:
+            if whole.size == kind.size and whole is not ULONG:
                 spelt = integer.replace("ll", "longlong")
                 table[f"__{real}_as_{spelt}"] = partial(_bitcast, kind, whole)
                 table[f"__{spelt}_as_{real}"] = partial(_bitcast, whole, kind)

@@ -11,22 +11,29 @@ from sim.lang.lowering.context import Context
 from sim.lang.lowering.items import Item, Text, constant
 from sim.lang.types import BOOL, DOUBLE, FLOAT, HALF, INT, Struct, promoted
 
-_CONVERSION = re.compile(r"%[-+ #0]*(\*?)\d*(?:\.(\*?)\d*)?[hlzjtL]*(.?)", re.DOTALL)
+_CONVERSION = re.compile(r"%[-+ #0]*(\*?)\d*(?:\.(\*?)\d*)?([hlzjtL]*)(.?)", re.DOTALL)
 
 
 def printf(c: Context, name: str, items: list[Item]) -> Item:
     if not items or not isinstance(items[0], Text):
         raise c.error("printf's first argument must be a string literal")
     text = items[0].text
-    wanted = "".join(letters for match in _CONVERSION.findall(text) if (letters := "".join(match)) != "%")
+    wanted: list[str] = []  # for each value: a star, or a length and a letter
+    for match in _CONVERSION.finditer(text):
+        width, precision, length, letter = match.groups()
+        if precision or length not in ("", "h", "l", "ll"):
+            c.note(c.at, f"a GPU's printf does not understand {match[0]}, and garbles the values from there on.")
+        if letter not in ("", "%"):
+            wanted += filter(None, (width, precision, length + letter))
     if len(wanted) > len(items) - 1:
         raise c.error(f"printf's format needs {len(wanted)} values, but is given {len(items) - 1}")
-    values = [_argument(c, letter, item) for letter, item in zip(wanted, items[1:], strict=False)]
+    values = [_argument(c, conversion, item) for conversion, item in zip(wanted, items[1:], strict=False)]
     _emit(c, text, wanted, values)
     return constant(len(values), INT)
 
 
-def _argument(c: Context, letter: str, item: Item) -> ir.Operand | str:
+def _argument(c: Context, conversion: str, item: Item) -> ir.Operand | str:
+    length, letter = conversion[:-1], conversion[-1]
     if isinstance(item, Text) and letter == "s":
         return item.text
     if item.type is HALF or isinstance(item.type, Struct):
@@ -34,10 +41,12 @@ def _argument(c: Context, letter: str, item: Item) -> ir.Operand | str:
     value = conversions.scalar_value(c, item)
     if (letter in "fFeEgGaA") != (value.operand.type.kind == "float"):
         c.note(c.at, f"printf's %{letter} is given '{value.type.name}', so what it prints is not that value.")
+    elif letter in "diuoxXc" and (value.operand.type.size == 8) != (length[:1] in ("l", "z", "j", "t")):
+        c.note(c.at, f"printf's %{conversion} is given '{value.type.name}', so a GPU garbles the values from there on.")
     return conversions.to_scalar(c, value, DOUBLE if value.type is FLOAT else promoted(value.type)).operand
 
 
-def _emit(c: Context, text: str, wanted: str, values: list[ir.Operand | str]) -> None:
+def _emit(c: Context, text: str, wanted: list[str], values: list[ir.Operand | str]) -> None:
     """A `%s` that is chosen as the kernel runs, as by `ok ? "yes" : "no"`, becomes one print for each literal."""
     c.step(c.at, len(values))
     for index, value in enumerate(values):

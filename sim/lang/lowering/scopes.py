@@ -19,12 +19,13 @@ class Scope:
     used_namespaces: list[syntax.Name] = field(default_factory=list)  # not looked up yet
     included: list[Scope] = field(default_factory=list)  # bases, and namespaces in use
     outside: list[syntax.Function] = field(default_factory=list)  # `void S::f() {...}` written in this scope
+    assertions: list[syntax.StaticAssert] = field(default_factory=list)
 
     def declare(self, declarations: Iterable[syntax.Declaration]) -> None:
         for item in declarations:
             if isinstance(item, syntax.StaticAssert):
-                continue
-            if isinstance(item, syntax.Function) and item.owner:
+                self.assertions.append(item)
+            elif isinstance(item, syntax.Function) and item.owner:
                 self.outside.append(item)
             elif isinstance(item, syntax.Using) and not item.name:
                 self.used_namespaces.append(item.target)

@@ -32,7 +32,7 @@ def argument(c: Context, node: Pattern) -> TemplateArgument:
             return entity
         if not isinstance(entity, Item):
             raise c.error("this is neither a type nor a value", node.at)
-        return expressions.known(c, entity)
+        return expressions.known(c, expressions.as_item(c, entity, node))
 
     return c.require_constant(value, node.at, "a template argument")
 

@@ -10,6 +10,7 @@ from sim.lang.lowering import (
     conversions,
     expressions,
     initialisers,
+    restrictions,
     selection,
     slips,
     storage,
@@ -18,7 +19,7 @@ from sim.lang.lowering import (
 )
 from sim.lang.lowering.context import Context
 from sim.lang.lowering.items import BraceList, Item, Memory, Value
-from sim.lang.types import FUNCTION, Array, Qualified, Type, Void, first_scalar, scalar_of
+from sim.lang.types import FUNCTION, Array, Qualified, Type, Void, first_scalar, innermost, scalar_of
 
 _SPACES: dict[str, ir.Space] = {
     "__shared__": "shared",
@@ -39,6 +40,8 @@ def declare_local(c: Context, node: syntax.Variable) -> None:
         if key not in c.statics:
             c.statics[key] = _static(c, node, _space(node) or "global")
         item = c.statics[key]
+    elif "__device__" in node.specifiers:
+        raise c.error("a __device__ variable is declared outside functions")
     else:
         item = _constant(c, node) or _automatic(c, node)
     c.scope.resolved[node.name] = item
@@ -52,6 +55,8 @@ def define_global(c: Context, node: syntax.Variable) -> Item:
     if space := _space(node):
         return _static(c, node, space)
     if item := _constant(c, node):
+        if isinstance(item, Memory) and isinstance(item.base, ir.Variable) and isinstance(item.type, Array):
+            c.host_constants.add(item.base)
         return item
     message = f"'{node.name}' is a host variable, which a kernel cannot use"
     raise c.error(f"{message}: make it constexpr, __constant__ or __device__, or pass it as an argument", use)
@@ -59,6 +64,10 @@ def define_global(c: Context, node: syntax.Variable) -> Item:
 
 def _space(node: syntax.Variable) -> ir.Space | None:
     return next((space for word, space in _SPACES.items() if word in node.specifiers), None)
+
+
+def declared_type(c: Context, node: syntax.Variable) -> Type:
+    return c.unevaluated(lambda: _typed(c, node))[0].type
 
 
 def _typed(c: Context, node: syntax.Variable) -> tuple[Qualified, list[Item] | None]:
@@ -146,6 +155,7 @@ def _variable(c: Context, node: syntax.Variable, space: ir.Space, kind: Qualifie
     size = None if "extern" in node.specifiers else kind.type.size
     variable = ir.Variable(node.name, space, size, first_scalar(kind.type), align, initial)
     c.variables.append(variable)
+    c.declared_at[variable] = node.at
     return variable
 
 
@@ -171,6 +181,8 @@ def _static(c: Context, node: syntax.Variable, space: ir.Space) -> Item:
         raise c.error(f"'{node.name}' is extern, so it is defined in another file; only shared arrays can be")
     if unsized and "extern" not in node.specifiers:
         raise c.error(f"the array '{node.name}' needs a length, or 'extern __shared__' to take it from the launch")
+    if "extern" in node.specifiers:
+        restrictions.check_extern_shared(c, node, innermost(kind.type))
     if isinstance(kind.type, Void) or kind.reference:
         raise c.error(f"a variable in device memory cannot have the type '{kind.name}'")
     if node.name in c.presets and c.frame.function is None:

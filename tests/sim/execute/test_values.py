@@ -1,6 +1,8 @@
 """Arithmetic, pointers, local memory, warp exchanges, atomics and printf give what C and an H100 give."""
 
+import ctypes
 import math
+import platform
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ import sim
 from sim.execute import atomics
 from sim.execute.linear import lift
 from sim.execute.operations import function_for
+from sim.execute.printing import format_text
 from sim.execute.values import dense
 from sim.lang import ir, types
 from sim.record import Budget
@@ -241,7 +244,7 @@ def test_printf(any_batch):
     assert sim.run(source, "k<<<2, 2>>>()").output == block.format(0) + block.format(1)
     cut = sim.run(source, "k<<<100, 32>>>()", budget=Budget(output_bytes=500))
     assert 400 < len(cut.output) <= 500
-    assert "cut off" in cut.notes[0]
+    assert "cut off" in cut.notes[-1]
 
 
 def test_inputs_fill_buffers_by_name():
@@ -269,3 +272,19 @@ def test_shuffles_and_votes_in_the_arms_of_a_branch_exchange_with_each_other(any
     assert run.buffers["out"].tolist() == np.column_stack((even, odd)).ravel().tolist()
     assert (set(run.buffers["votes"]), run.findings, run.notes) == ({24}, [], [])
     assert run.by_line[7].global_store_requests == 6
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+@given(
+    st.text("-+ #0", max_size=3),
+    st.sampled_from(["", "1", "7", "24"]),
+    st.sampled_from(["", ".", ".0", ".1", ".4", ".15"]),
+    st.tuples(st.sampled_from("diuoxX"), st.integers(-(2**31), 2**31 - 1))
+    | st.tuples(st.sampled_from("fFeEgGaA"), st.floats(allow_nan=False)),
+)
+def test_a_conversion_is_written_as_glibc_writes_it(flags, width, precision, letter_and_value):
+    letter, value = letter_and_value
+    template, text = f"%{flags}{width}{precision}{letter}", ctypes.create_string_buffer(400)
+    passed, ours = (ctypes.c_int, np.int32) if isinstance(value, int) else (ctypes.c_double, np.float64)
+    ctypes.CDLL(None).snprintf(text, len(text), template.encode(), passed(value))
+    assert format_text(template, [ours(value)]) == text.value.decode()

@@ -200,7 +200,7 @@ constexpr __device__ int next_power(int n) { int p = 1; while (p < n) p *= 2; re
 constexpr __device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 struct Span { int low, high; constexpr __device__ int length() const { return high - low; } };
 constexpr Span SPAN{2, 7};
-constexpr int TABLE[] = {3, 1, 4, 1, 5};
+__device__ constexpr int TABLE[] = {3, 1, 4, 1, 5};
 const int TILE = next_power(TABLE[4]) + SPAN.length();
 CHECK(constants) {
     int a[TILE], b[fib(7)];

@@ -1,0 +1,115 @@
+"""What nvcc refuses in device code, beyond the rules that lowering needs for its own work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import TypeVar
+
+from sim.errors import SimError
+from sim.lang import ir, syntax
+from sim.lang.lowering import expressions, lookup, statements, variables
+from sim.lang.lowering.builder import NotConstant
+from sim.lang.lowering.context import Context
+from sim.lang.lowering.items import Overloads
+from sim.lang.lowering.scopes import Scope
+from sim.lang.parsing.cursor import OverBudget
+from sim.lang.types import Type, round_up
+
+T = TypeVar("T")
+
+CONSTANT_BYTES = 64 * 1024  # for a file
+STATIC_SHARED_BYTES = 48 * 1024  # for a kernel
+# The only built-in functions that nvcc works out in a constant expression.
+_FOLDED = frozenset(("abs", "fabs", "ceil", "copysign", "isfinite", "isinf", "isnan", "signbit"))
+_HOST_CONSTEXPR_IN_STD = frozenset(("min", "max", "lowest", "epsilon", "infinity"))
+
+
+def require_capability(c: Context, what: str, arch: int) -> None:
+    if c.arch < arch and not c.in_library:
+        needed, present = (f"{number / 100:.1f}" for number in (arch, c.arch))
+        raise c.error(f"{what} needs compute capability {needed}, and this device has {present}")
+
+
+def check_call(c: Context, name: syntax.Name, target: Overloads) -> None:
+    if name.parts[0].text == "std" and target.name in _HOST_CONSTEXPR_IN_STD:
+        note_host_constexpr(c, f"'std::{target.name}'")
+    elif c.b.constant and c.on_device and not target.functions and target.name not in _FOLDED:
+        raise NotConstant(f"nvcc does not work out '{target.name}' when compiling")
+
+
+def note_host_constexpr(c: Context, what: str) -> None:
+    """These calls run, since one flag makes nvcc accept them and many projects set it."""
+    caller = c.frame.function
+    if caller and caller.specifiers & {"__device__", "__global__"} and not c.in_library:
+        c.note(c.at, f"{what} is a host function. nvcc lets a kernel call it only with --expt-relaxed-constexpr.")
+
+
+def check_extern_shared(c: Context, node: syntax.Variable, element: Type) -> None:
+    earlier = c.extern_shared.setdefault(node.name, element)
+    if earlier != element:
+        raise c.error(
+            f"the extern array '{node.name}' is declared as both '{earlier.name}' and '{element.name}': "
+            "declare it once, and cast it",
+            node.at,
+        )
+
+
+def check_variables(c: Context, used: Iterable[ir.Variable]) -> None:
+    """`used` is the variables that a kernel reaches, in order of declaration."""
+    shared = 0
+    for variable in used:
+        if variable in c.host_constants:
+            message = f"'{variable.name}' is a host variable, which a kernel cannot index: mark it __constant__"
+            raise c.error(message, c.declared_at[variable])
+        if variable.space == "shared" and variable.size:
+            shared = round_up(shared, variable.align) + variable.size
+            if shared > STATIC_SHARED_BYTES:
+                raise c.error(
+                    f"the kernel's __shared__ variables take {shared:,} bytes with '{variable.name}', "
+                    f"and the limit is {STATIC_SHARED_BYTES:,}",
+                    c.declared_at[variable],
+                )
+
+
+def check_file(c: Context) -> None:
+    """Every `static_assert` and `__constant__` variable of the file counts, whether or not the kernel uses it."""
+    total = 0
+    for scope in _namespaces(c, c.globals):
+        with c.inside(scope):
+            for assertion in scope.assertions:
+                if _if_known(partial(expressions.constant_integer, c, assertion.condition, "a condition")) == 0:
+                    statements.static_assert(c, assertion)
+            for node in _constant_variables(scope):
+                if kind := _if_known(partial(variables.declared_type, c, node)):
+                    total = round_up(total, kind.align) + kind.size
+                if total > CONSTANT_BYTES:
+                    raise c.error(
+                        f"the file's __constant__ variables take {total:,} bytes with '{node.name}', "
+                        f"and the limit is {CONSTANT_BYTES:,}: keep large data in global memory",
+                        node.at,
+                    )
+
+
+def _if_known(work_out: Callable[[], T]) -> T | None:
+    """None if it needs something that is not supported or not read, which matters only if the kernel uses it."""
+    try:
+        return work_out()
+    except OverBudget:
+        raise
+    except SimError:
+        return None
+
+
+def _namespaces(c: Context, scope: Scope) -> Iterator[Scope]:
+    yield scope
+    for name, (first, *_) in scope.declared.items():
+        if isinstance(first, syntax.Namespace) and isinstance(inner := lookup.member(c, scope, name), Scope):
+            yield from _namespaces(c, inner)
+
+
+def _constant_variables(scope: Scope) -> Iterator[syntax.Variable]:
+    for node in chain(*scope.declared.values()):
+        if isinstance(node, syntax.Variable) and "__constant__" in node.specifiers and "extern" not in node.specifiers:
+            yield node
