@@ -263,6 +263,8 @@ class Tour:
                 ask(f"GET {pattern(route).format(**blanks)}")
 
     def leave(self):
+        mistake = self.instructor("POST /classes", name="A mistake", with_course="on").headers["Location"]
+        self.instructor(f"POST {mistake}/delete", name="A mistake")
         self.instructor("POST ~/archive")
         self.instructor("POST ~/archive", reopen="on")
         known = select(users.c.password_hash).filter_by(email=f"ada{self.number}@example.edu").scalar_subquery()
