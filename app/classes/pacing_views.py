@@ -73,7 +73,7 @@ def add_exam() -> ResponseReturnValue:
         with current_db().writing() as connection:
             topics = [topic.slug for topic in pacing.schedule(connection, class_id) if topic.slug in picked]
             exams.add_exam(connection, form["name"], day, topics, current_user().today(), class_id=class_id)
-        return _back("Planned. Its questions will all come round in the two weeks before it.")
+        return _back("The exam is planned. The questions of its released topics come round in the two weeks before it.")
     return index()
 
 

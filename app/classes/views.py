@@ -2,9 +2,11 @@ from flask import Blueprint, flash, g, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from app.classes import classrooms, copying, members, pacing
+from app.errors import Conflict
 from app.web.access import Rule, allow, require_teacher
 from app.web.context import current_class, current_config, current_db, current_user
 from app.web.forms import date_field, submission
+from question_bank.wording import counted
 
 pages = Blueprint(
     "classes", __name__, template_folder="templates", static_folder="static", static_url_path="/static/classes"
@@ -54,7 +56,7 @@ def rename() -> ResponseReturnValue:
     with submission():
         with current_db().writing() as connection:
             classrooms.rename(connection, current_class().id, request.form["name"])
-        return _back("The class has its new name.")
+        return _back("The name is saved.")
     return overview()
 
 
@@ -62,6 +64,8 @@ def rename() -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def set_join_link() -> ResponseReturnValue:
     is_open = "close" not in request.form
+    if is_open and current_class().archived:
+        raise Conflict("This class is archived, so nobody can join it. Reopen it first.")
     with current_db().writing() as connection:
         classrooms.set_join_link(connection, current_class().id, is_open=is_open)
     return _back("There is a new join link, and no earlier one works." if is_open else "The join link is closed.")
@@ -86,9 +90,8 @@ def copy() -> ResponseReturnValue:
             name, with_staff = request.form["name"], "with_staff" in request.form
             with current_db().writing() as connection:
                 made = copying.copy_class(connection, current_class(), name, g.user, shift, with_staff=with_staff)
-            flash(
-                f"This is the copy. Its dates are {abs(shift.days):,} days {'earlier' if shift.days < 0 else 'later'}."
-            )
+            moved = f"{counted(abs(shift.days), 'day')} {'earlier' if shift.days < 0 else 'later'}"
+            flash(f"This is the copy. Its dates are {moved if shift else 'the same'}.")
             return redirect(url_for(".overview", code=made.code), 303)
     with current_db().reading() as connection:
         return render_template("classes/copy.html", began=copying.first_day(connection, current_class().id))

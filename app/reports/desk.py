@@ -39,14 +39,18 @@ class Subject:
     answers: list[Answer]
 
 
-def send(db: Database, user_id: int, subject: Subject, message: str) -> None:
+def send(db: Database, user_id: int, subject: Subject, message: str) -> bool:
+    """False if the very same report is still waiting for its reply. Once staff have dealt with it, it is a new one."""
     if not (message := _limited(message)):
         raise Refused("Say what looks wrong.")
-    REPORTS.spend(db, user_id)
-    with db.writing(student=user_id) as connection:
-        same = {"user_id": user_id, "variant_id": subject.variant_id, "message": message}
-        if not connection.scalar(select(reports.c.id).filter_by(**same)):
-            add(connection, reports, **(vars(subject) | same), created_at=clock.now())
+    same = {"user_id": user_id, "question_id": subject.question_id, "variant_id": subject.variant_id}
+    waiting = select(reports.c.answers).filter_by(**same, message=message, reply="", resolved=False)
+    with db.writing() as connection:
+        if subject.answers in connection.scalars(waiting).all():
+            return False
+        REPORTS.charge(connection, user_id)
+        add(connection, reports, **vars(subject), user_id=user_id, message=message, created_at=clock.now())
+    return True
 
 
 def sent_by(db: Database, user_id: int) -> list[tuple[str, Record]]:
@@ -75,10 +79,12 @@ def find_report(connection: Connection, class_id: int, report_id: int) -> Record
     raise NotFound("This class has no such report.")
 
 
-def respond(connection: Connection, report: Record, reply: str, *, resolved: bool) -> None:
+def respond(connection: Connection, report: Record, reply: str, *, resolved: bool) -> bool:
+    """Whether the student was told of a new reply."""
     change(connection, reports, id=report.id, reply=(reply := _limited(reply)), resolved=resolved)
-    if reply and reply != report.reply:
+    if is_new := reply not in ("", report.reply):
         notify(connection, [Notice(report.user_id, "There is a reply to your report.", "/reports")])
+    return is_new
 
 
 def _limited(text: str) -> str:

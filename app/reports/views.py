@@ -72,9 +72,11 @@ def show(report_id: int) -> ResponseReturnValue:
         report = desk.find_report(connection, current_class().id, report_id)
     with submission() as submitted:
         if submitted:
+            resolved = "resolved" in request.form
             with current_db().writing() as connection:
-                desk.respond(connection, report, request.form["reply"], resolved="resolved" in request.form)
-            flash("Saved.")
+                was_sent = desk.respond(connection, report, request.form["reply"], resolved=resolved)
+            sent = f"Your reply is sent to {report.name}." if was_sent else "No new reply was sent."
+            flash(f"{sent} The report is {'resolved' if resolved else 'open'}.")
             return redirect(url_for(".index"), 303)
     variant = load_variant(current_db(), report.variant_id)
     parts = [
@@ -89,7 +91,9 @@ def show(report_id: int) -> ResponseReturnValue:
 def _form(subject: desk.Subject, back: str) -> ResponseReturnValue:
     with submission() as submitted:
         if submitted:
-            desk.send(current_db(), current_user().id, subject, request.form["message"])
-            flash("Thank you. Any reply will show on your home page.")
+            if desk.send(current_db(), current_user().id, subject, request.form["message"]):
+                flash("Thank you. Any reply will show on your home page.")
+            else:
+                flash("You have sent this same report before, and it is still waiting for a reply.")
             return redirect(back, 303)
     return render_template("reports/new.html", back=back)

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from app.database.outages import OUTAGES, explain_outage
 from app.errors import NotSignedIn, Refused
 from app.web.context import is_api_call
+from app.web.forms import withdraw_messages
 from app.web.receipts import AlreadySent
 
 PLAIN_WORDS = {
@@ -70,6 +71,7 @@ def wants_json() -> bool:
 
 def failure_reply(status: int, message: str, headers: dict[str, str] | None = None) -> ResponseReturnValue:
     g.pop("refusal", None)
+    withdraw_messages()
     if wants_json():
         return jsonify(error={"status": status, "message": message}), status, headers or {}
     page = render_template("error.html", title=HTTPStatus(status).phrase, status=status, message=message)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from datetime import date
 from types import TracebackType
 
-from flask import g, request
+from flask import g, message_flashed, request, session
 
 from app.errors import Refused
 
@@ -23,7 +23,19 @@ class submission(AbstractContextManager[bool]):
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
         if isinstance(error, Refused):
             g.refusal = error
+            withdraw_messages()
         return isinstance(error, Refused)
+
+
+@message_flashed.connect
+def _count_message(_app: object, **_details: object) -> None:
+    g.messages_flashed = g.get("messages_flashed", 0) + 1
+
+
+def withdraw_messages() -> None:
+    """A view may say "Saved" inside a write that then fails. Messages from earlier requests stay."""
+    if (count := g.pop("messages_flashed", 0)) and "_flashes" in session:
+        session["_flashes"] = session["_flashes"][:-count]
 
 
 def local_path(target: str | None) -> str:

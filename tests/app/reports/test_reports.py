@@ -6,8 +6,8 @@ def test_a_report_shows_the_exact_variant_and_gets_its_reply(site, student, inst
     threads, address = student.variant(state).givens["threads"], f"/attempts/{state['attempt']}/report"
     student.answer(state, "1+1")
     assert student.post(address, message=" ").status_code == 400
-    for _ in range(2):
-        student.post(address, message="<i>Two</i> is right")
+    for words in ("Thank you", "sent this same report before"):
+        assert words in student.post(address, message="<i>Two</i> is right").text
     assert "1 report is waiting" in instructor.get("/").text
 
     report = f"/classes/{site.classroom.code}/reports/1"
@@ -36,3 +36,15 @@ def test_a_report_does_not_show_the_student_a_title_that_gives_the_key_away(site
     instructor.post(f"/classes/{site.classroom.code}/reports/1", reply="Read it again.")
     pages = student.get("/reports").text + student.get("/").text
     assert ("How many warps does a block of" in pages, "rounds up" in pages) == (True, False)
+
+
+def test_a_report_that_is_sent_again_after_its_reply_or_with_an_answer_reaches_the_staff(site, student, instructor):
+    state = student.reach("warps-in-a-block")
+    address, report = f"/attempts/{state['attempt']}/report", f"/classes/{site.classroom.code}/reports/1"
+    student.post(address, message="Wrong key")
+    for words in ("Your reply is sent", "No new reply was sent"):
+        assert words in instructor.post(report, reply="It is right.", resolved="on").text
+    assert "Thank you" in student.post(address, message="Wrong key").text
+    student.answer(state, "1+1")
+    assert "Thank you" in student.post(address, message="Wrong key").text
+    assert "2 reports are waiting" in instructor.get("/").text

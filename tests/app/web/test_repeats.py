@@ -2,11 +2,12 @@
 
 import html
 import re
+import sqlite3
 import threading
 import zlib
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -242,3 +243,17 @@ def test_reloading_an_address_that_only_takes_forms_leads_to_a_page(site, instru
             assert reply.status_code != 405, path
             assert reply.mimetype == "text/html", path
     assert instructor.get("/account/password").location == "/account"
+
+
+def test_a_message_flashed_in_a_write_that_fails_is_not_shown(site, instructor, monkeypatch):
+    writing = site.db.writing
+
+    @contextmanager
+    def failing_at_the_commit(**options):
+        with writing(**options) as connection:
+            yield connection
+            raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(site.db, "writing", failing_at_the_commit)
+    page = instructor.post(f"/classes/{site.classroom.code}/questions", action="held", all="on")
+    assert (page.status_code, notices(page), notices(instructor.get("/account"))) == (503, [], [])
