@@ -48,7 +48,11 @@ class _DriverWithDeadline(psycopg.Connection[Any]):
 class PostgreSQL:
     def __init__(self, address: URL, time_limits: bool) -> None:
         self.engine = create_engine(
-            address.set(drivername="postgresql+psycopg"), pool_timeout=CONNECT_SECONDS, hide_parameters=True
+            address.set(drivername="postgresql+psycopg"),
+            pool_size=10,  # a worker's request threads, and its background jobs
+            max_overflow=6,
+            pool_timeout=CONNECT_SECONDS,
+            hide_parameters=True,
         )
         # A read that ended in a rollback would make psycopg drop its prepared statements, and plan each query anew.
         self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")

@@ -1,8 +1,10 @@
 """Backups. One is a single SQLite file, whichever database it came from and whichever it goes into."""
 
+import fcntl
+import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, func, select, text
@@ -20,6 +22,7 @@ from app.operations.scratch import scratch_folder, sweep_scratch_folders
 
 KEPT = 14  # of each kind that is made unasked
 _BATCH = 5000
+_SERVING_LOCK = "serving.lock"
 
 
 def back_up(db: Database, out: Path) -> None:
@@ -73,7 +76,7 @@ def restore(config: Config, file: Path, *, replace: bool) -> Path | None:
             in_use = _holds_data(db)
             if in_use and not replace:
                 raise Conflict("This site already has accounts or classes. To replace them, add --replace.")
-            _require_stopped(db)
+            _require_stopped(db, config)
             replaced = keep_backup(db, config, "before-restore") if in_use else None
             if db.file:
                 _copy_file(working, db.file)
@@ -82,6 +85,11 @@ def restore(config: Config, file: Path, *, replace: bool) -> Path | None:
                 with backup.reading() as source:
                     _copy_rows(source, db)
             return replaced
+
+
+def forbid_restore(config: Config) -> None:
+    """Until this process ends. An idle server may have no connection for `restore` to see."""
+    fcntl.flock(os.open(config.data / _SERVING_LOCK, os.O_RDONLY | os.O_CREAT, 0o666), fcntl.LOCK_SH)
 
 
 def _verify(backup: Database, name: Path) -> None:
@@ -107,24 +115,35 @@ def _holds_data(db: Database) -> bool:
         return connection.execute(made.limit(1)).first() is not None
 
 
-def _require_stopped(db: Database) -> None:
-    # A running server remembers variants by their ids, and would grade against the wrong ones.
-    if db.file:
-        db.close()
-        try:
-            with closing(sqlite3.connect(db.file, timeout=0)) as connection:
-                connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
-            return
-        except sqlite3.OperationalError:
-            pass
-    else:
+def _require_stopped(db: Database, config: Config) -> None:
+    """A running server remembers variants by their ids, and would grade against the wrong ones."""
+    if _is_served(config) or _has_other_connections(db):
+        raise Conflict(
+            "A Warpdrill server, or another program such as a pooler, is using this database. "
+            "Stop it, restore, and start it again."
+        )
+
+
+def _is_served(config: Config) -> bool:
+    with (config.data / _SERVING_LOCK).open("a") as lock, suppress(BlockingIOError):
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return False
+    return True
+
+
+def _has_other_connections(db: Database) -> bool:
+    if not db.file:
         with db.reading() as connection:
-            if not connection.scalar(_OTHER_CONNECTIONS):
-                return
-    raise Conflict(
-        "A Warpdrill server, or another program such as a pooler, is using this database. "
-        "Stop it, restore, and start it again."
-    )
+            return bool(connection.scalar(_OTHER_CONNECTIONS))
+    db.close()
+    try:
+        with closing(sqlite3.connect(db.file, timeout=0)) as connection:
+            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            return True
+        raise
+    return False
 
 
 _OTHER_CONNECTIONS = text(

@@ -11,7 +11,7 @@ from app.config import Config
 from app.database import Database
 from app.mail.outbox import send_waiting
 from app.mail.reminders import send_reminders
-from app.operations.backups import keep_backup
+from app.operations.backups import forbid_restore, keep_backup
 from app.operations.request_log import log_requests, rotate
 from app.processes import exclusively, exit_with_parent
 from app.web.factory import create_app
@@ -23,6 +23,7 @@ FIRST_PAUSE_SECONDS, MAIL_SECONDS, CHORES_SECONDS = 300, 600, 3600
 def start() -> Gateway:
     exit_with_parent()
     config = Config.from_environment()
+    forbid_restore(config)
     app = create_app(config)
     log_requests(app, config.data / "logs")
     for job, seconds in ((send_due_mail, MAIL_SECONDS), (do_daily_chores, CHORES_SECONDS)):

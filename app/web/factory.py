@@ -48,6 +48,7 @@ def create_app(config: Config | None = None) -> Flask:
     db = Database(config.database_url)
     app = Service("app")
     app.extensions |= {"config": config, "db": db}
+    db.refuse_restored_data()
     with db.reading() as connection:
         app.secret_key = read_setting(connection, "secret_key")
         app.config["SIMULATED"] = bool(read_setting(connection, "simulated"))

@@ -19,7 +19,8 @@ from app.threads import stepping_aside
 from app.web.tables import receipts
 
 KEPT_FOR = timedelta(days=7)
-WAIT_SECONDS, POLL_SECONDS = 10, 0.02  # for the reply of a first send that is still running
+WAIT_SECONDS, POLL_SECONDS = 30, 0.05  # for the reply of a first send that is still running
+ABANDONED_AFTER = timedelta(minutes=3)  # no request runs this long, so its reply will never come
 
 
 class AlreadySent(Exception):
@@ -73,7 +74,7 @@ class Receipt:
                 raise Conflict("This Idempotency-Key was used for a different request. Use a new key for each.")
             if row and row.reply:
                 return zlib.decompress(self._cipher.decrypt(row.reply)).decode()
-            if not row or time.monotonic() > deadline:
+            if not row or time.monotonic() > deadline or row.created_at < clock.now() - ABANDONED_AFTER:
                 raise Conflict(
                     "This was sent before, and was not done again. The first time is still running, or was cut "
                     "short. Check what has been saved before you start over."

@@ -18,7 +18,7 @@ from app.installation import prepare
 from app.operations import backups, worker
 from app.operations.scratch import scratch_folder
 from tests.support.postgres import wait_until_unused
-from tests.support.server import WARPDRILL, environment
+from tests.support.server import WARPDRILL, Server, environment
 from tests.support.site import Site, every_row
 
 
@@ -166,12 +166,23 @@ def test_a_command_that_runs_out_of_room_says_so(site, tmp_path, command):
 
 
 @pytest.mark.postgresql_only
-def test_a_server_that_missed_a_restore_serves_nothing_from_its_caches(site, student, backup, postgres):
+def test_a_server_on_another_machine_that_missed_a_restore_serves_nothing_from_its_caches(
+    site, student, backup, postgres
+):
     path = f"/attempts/{student.next(practice=True)['attempt']}"
-    site.db.refuse_restored_data()
     postgres.stop()
     postgres.start()
     backups.restore(site.config, backup, replace=True)
     assert student.get(path).status_code == student.api("POST", "/study/next", {}).status_code == 503
+    assert student.get("/health").status_code == 503
     with pytest.raises(Restored), site.db.writing():
         pass
+
+
+@pytest.mark.postgresql_only
+def test_no_restore_runs_under_a_server_that_has_lost_its_connections(site, backup, postgres):
+    with closing(Server(site.config, as_is=True)):
+        postgres.stop()
+        postgres.start()
+        with pytest.raises(Refused, match="Stop it"):
+            backups.restore(site.config, backup, replace=True)

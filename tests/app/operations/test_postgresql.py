@@ -108,7 +108,7 @@ def test_a_connection_whose_server_is_frozen_is_replaced(site, student, monkeypa
 def test_running_out_of_connections_is_a_503(site, student):
     site.db._store.engine.pool._timeout = 0.1
     with ExitStack() as held:
-        for _ in range(15):
+        for _ in range(16):
             held.enter_context(site.db.reading())
         assert student.api("GET", "/reviews").status_code == 503
     assert student.api("GET", "/reviews").status_code == 200
