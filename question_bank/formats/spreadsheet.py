@@ -38,6 +38,7 @@ KIND_NAMED = {name: kind for kind, names in KINDS.items() for name in names.spli
 VERDICTS = dict.fromkeys(["true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"], "true")
 VERDICTS |= dict.fromkeys(["false", "f", "no", "n", "0", "falsch", "faux", "falso"], "false")
 PLAIN_NUMBER = re.compile(r"[-−+]?(?:0|[1-9]\d*|(?![1-9]\d{0,2},\d{3}\b)\d*[.,]\d+)(?:[eE][-+]?\d+)?\s?%?")
+FORMULA_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|Err:5\d\d")  # as a CSV file holds one
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 DATE = re.compile(rf"(?i)\d+[-. ]+(?:{MONTHS})\b.*|\d+([-/.])\d+\1\d+")
 
@@ -106,7 +107,7 @@ def add_row(row: Row, columns: dict[str, int], collector: Collector) -> None:
     options = options_of(row, columns)
     wrong = [cell for name, index in columns.items() if name.startswith("wrong ") and (cell := row.cell(index))]
     for cell in (cells["prompt"], cells["answer"], *options.values(), *wrong):
-        if isinstance(cell, Garbled):
+        if isinstance(cell, Garbled) or FORMULA_ERROR.fullmatch(cell):
             raise Skip(f"A cell holds the date or error {quoted(cell)}. Format it as text, and type it again.")
     prompt, answer = text(cells["prompt"]), cells["answer"]
     fields: dict[str, Any] = {name: cells[name] for name in ("id", "title")}

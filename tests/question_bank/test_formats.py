@@ -197,6 +197,20 @@ def test_workbooks(saved):
     assert [problem.message[:12] for problem in imported.problems] == ["Sheet “Notes", "Sheet “One”:"]
 
 
+@pytest.mark.parametrize(("suffix", "problems"), [("xlsx", [10, 11]), ("xls", [10, 11]), ("csv", [12])])
+def test_one_workbook_as_libreoffice_saves_it(suffix, problems):
+    """Calc 7.4 wrote the files: a merged title, formulas, percentages, a date, an error and a hidden sheet."""
+    imported = read((FOLDER / "imports" / f"libreoffice.{suffix}").read_bytes())
+    assert keys(imported)[:6] == [
+        *[("numeric", key) for key in ("128", "0.125", "900")],
+        ("true-false", "false"),
+        ("choice", ["50%"]),
+        ("recall", "Useful bytes\nover bytes moved"),
+    ]
+    assert (imported.questions[2].tolerance, imported.questions[-1].prompt) == ("2%", "A third?")
+    assert lines(imported) == problems
+
+
 def test_a_letter_means_the_option_of_that_heading_wherever_its_column_stands():
     imported = read(
         "Option D,Option B,Option A,Answer,Question\nw,y,x,A,q\nw,y,x,B and (D),r\nw,y,x,C,s\nw,y,x,Option 4,t"
