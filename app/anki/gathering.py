@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select
 from app import clock
 from app.accounts.users import User
 from app.anki.deck import Deck, Note, Progress, Review
+from app.catalog.family import WITH_FAMILY_VERSIONS
 from app.catalog.questions import Status
 from app.catalog.tables import questions, topics, variants, versions
 from app.catalog.visibility import viewer
@@ -131,13 +132,9 @@ def _corrected_versions(
     connection: Connection, question_ids: Query, given: dict[str, Any], bodies: Mapping[int, list[str]]
 ) -> Counter[int]:
     """Counts the versions of each question that has had another prompt or key, in this class or a copy of it."""
-    relative, its_class = questions.alias(), classes.alias()
     history = (
         select(questions.c.id, questions.c.revision_id.label("current"), versions.c.revision_id)
-        .select_from(questions.join(classes))
-        .join(its_class, its_class.c.family == classes.c.family)
-        .join(relative, (relative.c.class_id == its_class.c.id) & (relative.c.lineage == questions.c.lineage))
-        .join(versions, versions.c.question_id == relative.c.id)
+        .select_from(WITH_FAMILY_VERSIONS)
         .where(questions.c.id.in_(question_ids))
     )
     others = history.where(versions.c.revision_id != questions.c.revision_id).subquery()

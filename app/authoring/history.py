@@ -1,6 +1,7 @@
 """One question of a class: what it says now, and its earlier versions."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from app.accounts.tables import users
+from app.catalog.family import WITH_FAMILY_VERSIONS
 from app.catalog.tables import questions, revisions, variants, versions
 from app.database.rows import Record
 from app.errors import NotFound
@@ -61,6 +63,29 @@ def latest(connection: Connection, question_id: int) -> Version:
 def source_of(connection: Connection, version: Version) -> Source:
     source: Source = connection.execute(select(revisions.c.source).filter_by(id=version.revision_id)).scalar_one()
     return source
+
+
+def numbered_source(connection: Connection, question_id: int, number: int) -> Source:
+    every = versions_of(connection, question_id)
+    if not 1 <= number <= len(every):
+        raise NotFound("This question has no such version.")
+    return source_of(connection, every[number - 1])
+
+
+def earlier_sources(connection: Connection, class_id: int) -> dict[int, list[Source]]:
+    """What each of a class's questions has said before, by its id. That includes the time before a class was copied."""
+    own = versions.alias("own")
+    first = select(func.min(own.c.id)).where(own.c.question_id == questions.c.id).scalar_subquery()
+    statement = (
+        select(questions.c.id, revisions.c.source)
+        .select_from(WITH_FAMILY_VERSIONS.join(revisions, revisions.c.id == versions.c.revision_id))
+        .where(questions.c.class_id == class_id, versions.c.revision_id != questions.c.revision_id)
+        .where((versions.c.question_id == questions.c.id) | (versions.c.id < first))
+    )
+    sources = defaultdict(list)
+    for question_id, source in connection.execute(statement):
+        sources[question_id].append(source)
+    return sources
 
 
 def changes_in(connection: Connection, every: Sequence[Version], version: Version) -> list[tuple[str, str]]:

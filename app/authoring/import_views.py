@@ -1,16 +1,16 @@
 """Importing a file in the browser: upload, preview, accept."""
 
-from collections import Counter
 from datetime import timedelta
+from typing import get_args
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app import pool
 from app.accounts.throttle import Limit
-from app.authoring import importing, preview, topics
-from app.authoring.publishing import Entry
-from app.catalog.questions import Status
+from app.authoring import import_batch, importing, preview, topics
+from app.authoring.import_batch import Batch
+from app.authoring.import_planning import Choices, Effect, Step, plan_import
 from app.errors import Refused
 from app.web.access import Rule, accepts_up_to, allow
 from app.web.context import current_class, current_db, current_user
@@ -41,9 +41,9 @@ def upload() -> ResponseReturnValue:
             data, filename = _submitted_file()
             UPLOADS.spend(db, current_user().id)
             topic = request.form.get("topic") or "Imported"
-            batch = pool.run(importing.compressed_batch, data, filename, topic, known, links, seconds=SECONDS)
+            batch = pool.run(import_batch.compressed_batch, data, filename, topic, known, links, seconds=SECONDS)
             with db.writing() as connection:
-                key = importing.keep_pending(connection, class_id, batch)
+                key = import_batch.keep_pending(connection, class_id, batch)
             return redirect(url_for(".review", key=key), 303)
     return render_template("authoring/import.html", topics=known, max_bytes=MAX_BYTES)
 
@@ -51,49 +51,58 @@ def upload() -> ResponseReturnValue:
 @pages.route("/<key>", methods=["GET", "POST"])
 @allow(Rule.INSTRUCTOR)
 def review(key: str) -> ResponseReturnValue:
-    db, classroom = current_db(), current_class()
+    """The buttons that turn the page post the form too, so that ticks on one page hold on the next."""
+    db, class_id, form = current_db(), current_class().id, request.form
+    skipped, overwritten = (set(form.getlist(name, type=int)) for name in ("skip", "overwrite"))
+    choices = Choices(skipped, overwritten, "hold" in form, "replace_lessons" in form)
     with db.reading() as connection:
-        batch = importing.find_pending(connection, classroom.id, key)
+        batch = import_batch.find_pending(connection, class_id, key)
     with submission() as submitted:
-        if submitted:
-            status = Status.HELD if "hold" in request.form else Status.LIVE
-            with db.writing() as connection:
-                importing.forget_pending(connection, classroom.id, key)
-                plan = importing.commit(
-                    connection,
-                    classroom,
-                    batch,
-                    current_user().id,
-                    status=status,
-                    replace_lessons="replace_lessons" in request.form,
-                    previewed=request.form["plan"],
-                )
-            counts, written = Counter(plan.effects), len(plan.topics.new + plan.topics.updated)
-            saved = f" Saved {counted(written, 'topic')}." if written else ""
-            flash(f"Added {counted(counts['new'], 'question')}, and updated {counts['changed']:,}.{saved}")
-            return redirect(url_for("bank.index", sort="newest"), 303)
+        if submitted and "page" not in form:
+            return _accept(key, batch, choices)
     with db.reading() as connection:
-        plan, known = importing.plan(connection, classroom.id, batch), topics.titles(connection, classroom.id)
-    page, problems = page_number(), plan.problems(batch)
+        plan, known = plan_import(connection, class_id, batch, Choices()), topics.titles(connection, class_id)
+    page = max(form.get("page", 0, type=int), 0) or page_number()
     shown = slice((page - 1) * PER_PAGE, page * PER_PAGE)
+    steps = [step for effect in get_args(Effect) for step in plan.with_effect(effect)][shown]
     return render_template(
         "authoring/import_preview.html",
         batch=batch,
         plan=plan,
-        counts=Counter(plan.effects),
+        choices=choices,
         topics=known | batch.new_topics,
-        problems=problems[shown],
-        problem_count=len(problems),
-        rows=list(map(_shown_row, batch.lines[shown], batch.entries[shown], plan.effects[shown])),
+        new_topics=importing.missing_topics(plan, batch, known),
+        problems=plan.problems[shown],
+        rows=list(map(_shown_row, steps)),
         page=page,
-        per_page=PER_PAGE,
+        last_page=(max(len(plan.problems), len(plan.steps)) - 1) // PER_PAGE + 1,
     )
 
 
-def _shown_row(line: int, entry: Entry, effect: importing.Effect) -> dict[str, object]:
-    first = Variant.model_validate_json(entry.revision.pool[0][1])
+def _accept(key: str, batch: Batch, choices: Choices) -> ResponseReturnValue:
+    db, classroom = current_db(), current_class()
+    with db.reading() as connection:
+        merges = importing.merges_in(plan_import(connection, classroom.id, batch, choices))
+    built = pool.run(importing.build_merges, merges, seconds=SECONDS) if merges else {}
+    with db.writing() as connection:
+        import_batch.forget_pending(connection, classroom.id, key)
+        plan = importing.commit(connection, classroom, batch, current_user().id, choices, request.form["plan"], built)
+    counts, written = plan.counts, len(plan.topics.new + plan.topics.updated)
+    said = [f"Added {counted(counts['new'], 'question')}, and updated {counts['changed']:,}."]
+    if counts["kept"]:
+        said.append(f"Kept {counts['kept']:,} as changed here.")
+    if counts["skipped"]:
+        said.append(f"Skipped {counts['skipped']:,}.")
+    if written:
+        said.append(f"Saved {counted(written, 'topic')}.")
+    flash(" ".join(said))
+    return redirect(url_for("bank.index", sort="newest"), 303)
+
+
+def _shown_row(step: Step) -> dict[str, object]:
+    first = Variant.model_validate_json(step.entry.revision.pool[0][1])
     prompt, key = (markup.plain(text[:SHOWN_CHARACTERS]) for text in (first.prompt, preview.key_of(first)))
-    return {"line": line, "entry": entry, "effect": effect, "prompt": prompt, "key": key, "marking": _marking(first)}
+    return {"step": step, "prompt": prompt, "key": key, "marking": _marking(first)}
 
 
 def _marking(variant: Variant) -> str:

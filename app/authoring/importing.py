@@ -1,153 +1,49 @@
-"""Bringing a file's questions into a class: previewed first, then stored together."""
+"""Storing a file's questions in a class, all together or not at all."""
 
-import re
-import secrets
-import zlib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from datetime import timedelta
-from typing import Literal
+from collections.abc import Mapping
 
-from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from app import clock
 from app.authoring import topics
-from app.authoring.history import WITH_SOURCE, current_source
+from app.authoring.history import Source
+from app.authoring.import_batch import Batch
+from app.authoring.import_planning import Choices, Plan, Step, plan_import
 from app.authoring.publishing import Entry, add_entries, replace_entries
-from app.authoring.tables import pending_imports
-from app.authoring.topic_transfer import TopicPlan, class_ids_for, plan_topics, store_topics
-from app.authoring.vetting import LINK, Vetted, vet
+from app.authoring.topic_transfer import store_topics
 from app.catalog.questions import Status, set_status
 from app.catalog.revisions import LOOKED_UP_AT_ONCE, Built
 from app.catalog.tables import questions
 from app.classes.classrooms import Classroom
-from app.database.rows import Record, add
-from app.errors import Conflict, NotFound, Refused
-from app.images.image import Image
+from app.errors import Conflict, Refused
 from app.images.store import add_images
-from question_bank import course
-from question_bank.formats import LineProblem, UnusableFile
-from question_bank.schema import Topic
+from question_bank.build import build_variants
+from question_bank.errors import QuestionError
+from question_bank.schema import validate_question
 
-KEPT_FOR = timedelta(days=1)
-
-Effect = Literal["new", "changed", "unchanged"]
+Merges = Mapping[int, tuple[int, Source]]  # by place in the batch: a line, and the next version of its question
 
 
-class Batch(BaseModel):
-    """A file, ready to go into one class."""
-
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-
-    filename: str
-    format: str
-    entries: list[Entry]
-    lines: list[int]
-    problems: list[LineProblem]
-    new_topics: dict[str, str]
-    images: list[Image]
-    topics: list[tuple[int, Topic]]  # those that the file describes, each after its line
-    statuses: dict[str, Status]  # of the questions that the file holds back or retires
+def merges_in(plan: Plan) -> Merges:
+    """The versions that mix the file's text with the class's, and so have yet to be built."""
+    return {
+        step.place: (step.line, step.next_source)
+        for step in plan.with_effect("changed")
+        if step.next_source and step.needs_building
+    }
 
 
-@dataclass(frozen=True)
-class Plan:
-    """What a batch would do to the class as it is now."""
-
-    effects: list[Effect]
-    replaced: list[tuple[Record, Entry]]
-    statuses: dict[str, Status]
-    topics: TopicPlan
-
-    @property
-    def fingerprint(self) -> str:
-        touched = [(row.id, row.revision_id) for row, _ in self.replaced], self.topics.seen
-        return f"{zlib.crc32(repr(touched).encode()):x}"
-
-    def problems(self, batch: Batch) -> list[LineProblem]:
-        return sorted(batch.problems + self.topics.notes, key=lambda problem: problem.line)
-
-
-def prepare_batch(vetted: Vetted, filename: str, known: Mapping[str, str], links: Collection[str]) -> Batch:
-    """`known` holds the titles of the class's topics, by id."""
-    ids = class_ids_for([topic for _, topic in vetted.topics], known)
-    carried = [(line, _renamed(topic, ids)) for line, topic in vetted.topics]
-    described = {topic.id: topic.title for _, topic in carried if topic.id not in known}
-    words = dict.fromkeys(usable.question.topic for usable in vetted.usable if usable.question.topic not in ids)
-    slugs, named = _topics_for(words, {**known, **described})
-    slugs, new_topics = slugs | ids, described | named
-    reachable = {*links, *(f"lesson:{slug}" for slug in new_topics)}
-    linking = [(usable.line, usable.links) for usable in vetted.usable]
-    linking += [(line, LINK.findall(topic.lesson)) for line, topic in carried]
-    dead_links = [
-        LineProblem(line, f"The link to {link} leads nowhere in this class.", skipped=False)
-        for line, found in linking
-        for link in sorted(set(found) - reachable)
-    ]
-    entries = []
-    for usable in vetted.usable:
-        question = usable.question.model_copy(update={"topic": slugs[usable.question.topic]})
-        entries.append(Entry.of(Built(question, usable.variants)))
-    return Batch(
-        filename=filename,
-        format=vetted.format,
-        entries=entries,
-        lines=[usable.line for usable in vetted.usable],
-        problems=vetted.problems + dead_links,
-        new_topics=new_topics,
-        images=vetted.images,
-        topics=carried,
-        statuses={slug: Status(status) for slug, status in vetted.statuses.items()},
-    )
-
-
-def compressed_batch(data: bytes, filename: str, topic: str, known: Mapping[str, str], links: Collection[str]) -> bytes:
-    """All the slow work of an upload, for the pool."""
-    try:
-        batch = prepare_batch(vet(data, filename, topic), filename, known, links)
-    except UnusableFile as error:
-        raise Refused(str(error)) from None
-    return zlib.compress(batch.model_dump_json().encode(), 1)
-
-
-def keep_pending(connection: Connection, class_id: int, batch: bytes) -> str:
-    key, now = secrets.token_hex(8), clock.now()
-    connection.execute(pending_imports.delete().where(pending_imports.c.created_at < now - KEPT_FOR))
-    add(connection, pending_imports, class_id=class_id, key=key, created_at=now, batch=batch)
-    return key
-
-
-def find_pending(connection: Connection, class_id: int, key: str) -> Batch:
-    if batch := connection.scalar(select(pending_imports.c.batch).filter_by(class_id=class_id, key=key)):
-        return Batch.model_validate_json(zlib.decompress(batch))
-    raise NotFound("This file has been imported already, or its preview has expired.")
-
-
-def forget_pending(connection: Connection, class_id: int, key: str) -> None:
-    if not connection.execute(pending_imports.delete().filter_by(class_id=class_id, key=key)).rowcount:
-        raise Conflict("This file has been imported already.")
-
-
-def plan(connection: Connection, class_id: int, batch: Batch, *, replace_lessons: bool = False) -> Plan:
-    """A file can hold back or retire a question of the class, but never brings one back."""
-    held = {row.slug: row for row in connection.execute(WITH_SOURCE.where(questions.c.class_id == class_id))}
-    effects: list[Effect] = []
-    replaced, statuses = [], {}
-    for entry in batch.entries:
-        row, status = held.get(entry.slug), batch.statuses.get(entry.slug)
-        if status and not (row and row.status in (status, Status.RETIRED)):
-            statuses[entry.slug] = status
-        if not row:
-            effects.append("new")
-        elif entry.revision.source in (row.source, current_source(row)):
-            effects.append("changed" if entry.slug in statuses else "unchanged")
-        else:
-            effects.append("changed")
-            replaced.append((row, entry))
-    return Plan(
-        effects, replaced, statuses, plan_topics(connection, class_id, batch.topics, replace_lessons=replace_lessons)
-    )
+def build_merges(merges: Merges) -> dict[int, Entry]:
+    """Runs authors' kernels, so a web worker asks the pool."""
+    built = {}
+    for place, (line, source) in merges.items():
+        try:
+            question = validate_question(source)
+            built[place] = Entry.of(Built(question, build_variants(question)))
+        except QuestionError as error:
+            raise Refused(
+                f"Line {line} does not fit the changes made in the class. Skip it, or overwrite them.\n{error}"
+            ) from None
+    return built
 
 
 def commit(
@@ -155,53 +51,40 @@ def commit(
     classroom: Classroom,
     batch: Batch,
     author_id: int | None,
-    *,
-    status: Status = Status.LIVE,
-    replace_lessons: bool = False,
-    previewed: str | None = None,
+    choices: Choices,
+    previewed: str,
+    built_merges: Mapping[int, Entry],
 ) -> Plan:
     """`previewed` is the fingerprint of the plan that was shown: nothing is replaced unless it said so."""
-    planned = plan(connection, classroom.id, batch, replace_lessons=replace_lessons)
-    if previewed not in (None, planned.fingerprint):
+    plan = plan_import(connection, classroom.id, batch, choices)
+    merged = {place: entry.revision.source for place, entry in built_merges.items()}
+    if plan.fingerprint != previewed or merged != {place: source for place, (_, source) in merges_in(plan).items()}:
         raise Conflict("Some of this has changed in the class since the preview. Look over it again.")
-    store_topics(connection, classroom.id, planned.topics)
-    known = topics.titles(connection, classroom.id)
-    needed = dict.fromkeys(entry.topic for entry in batch.entries if entry.topic not in known)
-    topics.add_topics(connection, classroom.id, {slug: batch.new_topics.get(slug, slug) for slug in needed})
+    store_topics(connection, classroom.id, plan.topics)
+    topics.add_topics(connection, classroom.id, missing_topics(plan, batch, topics.titles(connection, classroom.id)))
     add_images(connection, classroom.id, batch.images)
-    new = [entry for entry, effect in zip(batch.entries, planned.effects, strict=True) if effect == "new"]
-    add_entries(connection, classroom, new, author_id, status)
-    replace_entries(connection, planned.replaced, author_id)
-    for each in (Status.HELD, Status.RETIRED):
-        slugs = [slug for slug, wanted in planned.statuses.items() if wanted == each]
-        for start in range(0, len(slugs), LOOKED_UP_AT_ONCE):
-            named = questions.c.slug.in_(slugs[start : start + LOOKED_UP_AT_ONCE])
-            set_status(connection, (questions.c.class_id == classroom.id) & named, each)
-    return planned
+    new = [step.entry for step in plan.with_effect("new")]
+    add_entries(connection, classroom, new, author_id, Status.HELD if choices.hold else Status.LIVE)
+    replaced = [
+        (step.row, built_merges.get(step.place, step.entry))
+        for step in plan.with_effect("changed")
+        if step.row and step.next_source
+    ]
+    replace_entries(connection, replaced, author_id)
+    for status in (Status.HELD, Status.RETIRED):
+        steps = [step for step in plan.with_effect("new", "changed") if step.status == status]
+        _set_statuses(connection, classroom.id, steps, status)
+    return plan
 
 
-def _renamed(topic: Topic, ids: Mapping[str, str]) -> Topic:
-    needed = tuple(ids.get(each, each) for each in topic.prerequisites)
-    return topic.model_copy(update={"id": ids[topic.id], "prerequisites": needed})
+def missing_topics(plan: Plan, batch: Batch, known: Mapping[str, str]) -> dict[str, str]:
+    """The titles of the topics that have to be made, by id."""
+    needed = [topic.id for topic in plan.topics.new] + [step.entry.topic for step in plan.with_effect("new", "changed")]
+    return {slug: batch.new_topics.get(slug, slug) for slug in needed if slug not in known}
 
 
-def _topics_for(names: Collection[str], known: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
-    """The id that each of the file's names means, and the titles of the topics that have to be made."""
-    if len(names) > topics.MAX_TOPICS:
-        raise Refused(f"The file names more than {topics.MAX_TOPICS:,} topics.")
-    meanings = {_folded(title): slug for slug, title in known.items()} | {_folded(slug): slug for slug in known}
-    bundled = {topic.id: topic.title for topic in course.read_topics()}
-    slugs, new = {}, dict[str, str]()
-    for name in names:
-        if name not in known and _folded(name) not in meanings:
-            # An id from our own YAML is kept, so that the question is stored exactly as it was written.
-            is_id = re.fullmatch(r"\w[\w.-]{0,99}", name) and not name[0].isupper()
-            slug = topics.free_slug(name if is_id else topics.slug_for(name), {*known, *new})
-            new[slug] = bundled.get(name, name.replace("-", " ").capitalize()) if is_id else " ".join(name.split())
-            meanings[_folded(name)] = slug
-        slugs[name] = name if name in known else meanings[_folded(name)]
-    return slugs, new
-
-
-def _folded(name: str) -> str:
-    return " ".join(name.casefold().replace("-", " ").split())
+def _set_statuses(connection: Connection, class_id: int, steps: list[Step], status: Status) -> None:
+    slugs = [step.row.slug if step.row else step.entry.slug for step in steps]
+    for start in range(0, len(slugs), LOOKED_UP_AT_ONCE):
+        named = questions.c.slug.in_(slugs[start : start + LOOKED_UP_AT_ONCE])
+        set_status(connection, (questions.c.class_id == class_id) & named, status)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from app.authoring.topics import add_topics, fingerprint
+from app.authoring.topics import add_topics
 from app.catalog.ordering import reorder_questions
 from app.catalog.tables import topics
 from app.database.rows import Record, change
@@ -18,10 +18,10 @@ from question_bank.schema import Topic
 class TopicPlan:
     new: list[Topic]
     updated: list[Topic]
-    kept: list[Topic]  # the file's differs, but a lesson has no versions, and this one was written in the class
+    kept: list[Topic]  # the file's differs, but a topic has no versions, and this one was written in the class
     order: list[str]
     notes: list[LineProblem]
-    seen: list[str]  # the fingerprints of the class's topics that the file has too
+    seen: list[Topic]  # the class's topics that the file has too
 
 
 def plan_topics(
@@ -38,7 +38,7 @@ def plan_topics(
         row = held.get(topic.id)
         if row and row.lesson and not topic.lesson:
             continue
-        if row and row.lesson and row.edited and not replace_lessons:
+        if row and row.edited and (row.lesson or not topic.lesson) and not replace_lessons:
             if _taught_in(order, topic) != wanted[topic.id]:
                 kept.append(topic)
                 message = f"The topic {quoted(row.title)} is kept as it was written here, which differs from the file."
@@ -56,7 +56,7 @@ def plan_topics(
     moved = next((new for new, old in zip(order, held, strict=False) if new != old), None)
     updated = [final[slug] for slug, row in held.items() if slug == moved or final[slug] != _as_topic(row)]
     new = [topic for slug, topic in final.items() if slug not in held]
-    return TopicPlan(new, updated, kept, order, notes, [fingerprint(held[slug]) for slug in lines if slug in held])
+    return TopicPlan(new, updated, kept, order, notes, [_as_topic(held[slug]) for slug in lines if slug in held])
 
 
 def store_topics(connection: Connection, class_id: int, plan: TopicPlan) -> None:

@@ -31,6 +31,7 @@ class Vetted:
     images: list[Image]
     topics: list[tuple[int, Topic]]
     statuses: dict[str, str]
+    default_topic: str
 
 
 class _AnyLink:
@@ -41,8 +42,13 @@ class _AnyLink:
 
 
 def vet(data: bytes, filename: str, default_topic: str) -> Vetted:
-    """Our own YAML must pass every check. Another system's question comes in with a note, if it can be asked at all."""
+    """YAML that an author wrote must pass every check, as it would to be published.
+
+    A question that is in use already, in another system or in the class that exported it, comes in with a note if it
+    can be asked at all. An export is known by the topics that it lists.
+    """
     imported = read_questions(data, filename, default_topic)
+    must_pass = imported.format == "YAML" and not imported.topics
     images, refusals = _checked_images(imported.images)
     usable, problems = [], list(imported.problems)
     shown: set[str] = set()
@@ -54,7 +60,7 @@ def vet(data: bytes, filename: str, default_topic: str) -> Vetted:
 
     for line, question in zip(imported.lines, imported.questions, strict=True):
         checked = check_question(question, _AnyLink())
-        left_out = not checked.variants or (imported.format == "YAML" and bool(checked.problems))
+        left_out = not checked.variants or (must_pass and bool(checked.problems))
         problems += [
             LineProblem(line, f"{problem.field}: {problem.message}", skipped=left_out) for problem in checked.problems
         ]
@@ -75,7 +81,7 @@ def vet(data: bytes, filename: str, default_topic: str) -> Vetted:
         take_images(*topics[-1])
     problems.sort(key=lambda problem: problem.line)
     kept = [images[name] for name in sorted(shown & images.keys())]
-    return Vetted(imported.format, usable, problems, kept, topics, imported.statuses)
+    return Vetted(imported.format, usable, problems, kept, topics, imported.statuses, default_topic)
 
 
 def _lesson_faults(lesson: str) -> list[str]:

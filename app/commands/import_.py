@@ -1,8 +1,8 @@
 """`warpdrill import`: questions from a file."""
 
-from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +12,9 @@ from question_bank import markup
 from question_bank.formats.source import quoted, read_file
 from question_bank.wording import counted
 
+if TYPE_CHECKING:
+    from app.authoring.import_planning import Plan
+
 QUESTIONS_LISTED = 50
 
 
@@ -20,57 +23,77 @@ QUESTIONS_LISTED = 50
 @click.option("--class", "code", metavar="CODE", help="The class to import into.")
 @click.option("--topic", default="imported", show_default=True, help="For questions whose file names no topic.")
 @click.option("--hold", is_flag=True, help="Hold new questions back for quizzes.")
+@click.option(
+    "--skip", type=int, multiple=True, metavar="LINE", help="Leave out the question that starts on this line."
+)
+@click.option("--overwrite", is_flag=True, help="Take the file's text even where it undoes a change made in the class.")
 @click.option("--replace-lessons", is_flag=True, help="Let an export replace lessons that were written in the class.")
 @click.option("--dry-run", is_flag=True, help="Show what would be imported, and change nothing.")
 @json_option
-def command(
-    file: Path, code: str | None, topic: str, hold: bool, replace_lessons: bool, dry_run: bool, as_json: bool
-) -> None:
+def command(file: Path, code: str | None, topic: str, dry_run: bool, as_json: bool, **wishes: Any) -> None:
     """Import questions from cards, CSV, XLSX, Anki text, GIFT, Aiken, Moodle XML or YAML."""
     if not (code or dry_run):
         raise click.UsageError("Give --class CODE to import the file, or --dry-run to preview it.")
-    vetted, effects = vet(read_file(file), file.name, topic), dict[str, int]()
+    vetted = vet(read_file(file), file.name, topic)
+    if unknown := set(wishes["skip"]) - {usable.line for usable in vetted.usable}:
+        raise click.UsageError(f"--skip: no usable question starts on line {min(unknown)}.")
+    questions, problems, counts = list(map(described, vetted.usable)), vetted.problems, dict[str, int]()
     if code:
-        vetted, effects = into_class(
-            vetted, file.name, code, hold=hold, replace_lessons=replace_lessons, dry_run=dry_run
-        )
-    value = {
-        "format": vetted.format,
-        "questions": [described(usable) for usable in vetted.usable],
-        "problems": [asdict(problem) for problem in vetted.problems],
-    }
-    report(value | effects, as_json, lambda: show(vetted, file.name, effects, dry_run), problems=bool(vetted.problems))
+        plan = into_class(vetted, file.name, code, dry_run=dry_run, **wishes)
+        for question, step in zip(questions, plan.steps, strict=True):
+            question |= {"effect": step.effect, "differences": step.differences()}
+        problems, counts = plan.problems, counts_of(plan)
+    value = {"format": vetted.format, "questions": questions, "problems": list(map(asdict, problems))}
+    report(
+        value | counts,
+        as_json,
+        lambda: show(replace(vetted, problems=problems), file.name, questions, counts, dry_run),
+        problems=bool(problems),
+    )
 
 
 def into_class(
-    vetted: Vetted, name: str, code: str, *, hold: bool, replace_lessons: bool, dry_run: bool
-) -> tuple[Vetted, dict[str, int]]:
-    """The file with the problems that only the class shows, and how many questions are new, changed and unchanged."""
+    vetted: Vetted,
+    name: str,
+    code: str,
+    *,
+    dry_run: bool,
+    hold: bool,
+    skip: tuple[int, ...],
+    overwrite: bool,
+    replace_lessons: bool,
+) -> "Plan":
     from app import installation
     from app.authoring import importing, topics
-    from app.catalog.questions import Status
+    from app.authoring.import_batch import prepare_batch
+    from app.authoring.import_planning import Choices, plan_import
     from app.classes.classrooms import class_by_code
 
     db = installation.prepare()
     with db.reading() as connection:
         classroom = class_by_code(connection, code)
         known, links = topics.titles(connection, classroom.id), topics.link_targets(connection, classroom.id)
-    batch = importing.prepare_batch(vetted, name, known, links)
+    batch = prepare_batch(vetted, name, known, links)
+    skipped = {place for place, line in enumerate(batch.lines) if line in skip}
+    choices = Choices(skipped, range(len(batch.entries) if overwrite else 0), hold, replace_lessons)
+    with db.reading() as connection:
+        plan = plan_import(connection, classroom.id, batch, choices)
+    built = importing.build_merges(importing.merges_in(plan))
     if dry_run:
-        with db.reading() as connection:
-            plan = importing.plan(connection, classroom.id, batch, replace_lessons=replace_lessons)
-    else:
-        with db.writing() as connection:
-            status = Status.HELD if hold else Status.LIVE
-            plan = importing.commit(connection, classroom, batch, None, status=status, replace_lessons=replace_lessons)
-    counts = Counter[str](plan.effects)
-    effects = {name: counts[name] for name in ("new", "changed", "unchanged")}
+        return plan
+    with db.writing() as connection:
+        return importing.commit(connection, classroom, batch, None, choices, plan.fingerprint, built)
+
+
+def counts_of(plan: "Plan") -> dict[str, int]:
+    counts = dict.fromkeys(("new", "changed", "unchanged"), 0)
+    counts.update(plan.counts.items())
     if written := len(plan.topics.new + plan.topics.updated):
-        effects["topics"] = written
-    return replace(vetted, problems=plan.problems(batch)), effects
+        counts["topics"] = written
+    return counts
 
 
-def described(usable: Usable) -> dict[str, object]:
+def described(usable: Usable) -> dict[str, Any]:
     """The question's fields, with a prompt and an answer whatever its kind."""
     body = next(iter(usable.question.bodies().values()))
     keys = [option.text for option in body.options if option.right is True]
@@ -78,11 +101,16 @@ def described(usable: Usable) -> dict[str, object]:
     return {"line": usable.line} | usable.question.model_dump(mode="json") | {"prompt": body.prompt, "answer": answer}
 
 
-def show(vetted: Vetted, name: str, effects: dict[str, int], dry_run: bool) -> None:
+def show(vetted: Vetted, name: str, questions: list[dict[str, Any]], effects: dict[str, int], dry_run: bool) -> None:
     for usable in vetted.usable[:QUESTIONS_LISTED]:
         click.echo(f"{usable.line:>6}  {usable.question.kind:<10}  {quoted(markup.plain(usable.variants[0].prompt))}")
     if len(vetted.usable) > QUESTIONS_LISTED:
         click.echo(f"{'':>6}  and {len(vetted.usable) - QUESTIONS_LISTED:,} more")
+    for question in questions:
+        for each in question.get("differences", ()):
+            if question["effect"] == "changed" and not each["kept"]:
+                values = f"from {quoted(each['in_class'])} to {quoted(each['in_file'])}"
+                click.echo(f"{name}:{question['line']}: update: {each['field']} changes {values}.")
     for problem in vetted.problems:
         click.echo(f"{name}:{problem.line}: {'left out' if problem.skipped else 'note'}: {problem.message}")
     found = f"{counted(len(vetted.usable), 'question')} and {counted(len(vetted.problems), 'problem')}"

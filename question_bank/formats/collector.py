@@ -15,6 +15,7 @@ from question_bank.formats.source import LineProblem, UnusableFile, quoted
 from question_bank.schema import Question, Topic, validate_question
 
 MAX_ENTRIES = 100_000
+DERIVED_ID = re.compile(r"q-[0-9a-f]{16}(?:-\d+)?")  # of a question whose file gave it none
 MARKDOWN = ("prompt", "answer", "explanation", "hints", "options", "mistakes")
 EMBEDDED_IMAGE = re.compile(r"(?<=\]\()data:image/[\w+.-]+;base64,([\w+/=]++)(?=\))")
 REFERS_TO_OTHERS = re.compile(

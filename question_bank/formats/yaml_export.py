@@ -40,17 +40,27 @@ def write_yaml(
 
 
 def write_importable(
-    entries: Sequence[Question | Topic], images: Mapping[str, bytes], statuses: Mapping[str, str] | None = None
+    entries: Sequence[Question | Topic],
+    images: Mapping[str, bytes],
+    statuses: Mapping[str, str] | None = None,
+    topics: Sequence[Topic] = (),
 ) -> list[str]:
-    """One text, or as many as it takes to keep each within the reader's limits, with the images that it shows."""
-    text = write_yaml(entries, {name: images[name] for name in image_names(entries) if name in images}, statuses)
+    """One text, or as many as it takes to keep each within the reader's limits, with the images that it shows.
+
+    Every text lists the topics of its questions. `topics` are those whose lessons are in other texts.
+    """
+    own = [entry for entry in entries if isinstance(entry, Topic)]
+    unlisted = {entry.topic for entry in entries if isinstance(entry, Question)} - {topic.id for topic in own}
+    outlines = [topic.model_copy(update={"lesson": ""}) for topic in topics if topic.id in unlisted]
+    shown = {name: images[name] for name in image_names(entries) if name in images}
+    text = write_yaml([*outlines, *entries], shown, statuses)
     most_values = 2 * text.count("\n") + len(text) // yaml_text.CHARACTERS_A_VALUE
     load = max(len(text.encode()) / yaml_text.MAX_BYTES, most_values / yaml_text.MAX_VALUES)
     if load <= 1 or len(entries) == 1:
         return [text]
     size = math.ceil(len(entries) / math.ceil(load))
     parts = (entries[start : start + size] for start in range(0, len(entries), size))
-    return [text for part in parts for text in write_importable(part, images, statuses)]
+    return [text for part in parts for text in write_importable(part, images, statuses, topics or own)]
 
 
 def read(text: str, collector: Collector) -> None:

@@ -1,0 +1,132 @@
+"""A file made ready to go into one class, and kept while its preview waits to be accepted."""
+
+import re
+import secrets
+import zlib
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import Connection, select
+
+from app import clock
+from app.authoring import topics
+from app.authoring.publishing import Entry
+from app.authoring.tables import pending_imports
+from app.authoring.topic_transfer import class_ids_for
+from app.authoring.vetting import LINK, Vetted, vet
+from app.catalog.questions import Status
+from app.catalog.revisions import Built
+from app.database.rows import add
+from app.errors import Conflict, NotFound, Refused
+from app.images.image import Image
+from question_bank import course
+from question_bank.formats import LineProblem, UnusableFile
+from question_bank.schema import Topic
+
+KEPT_FOR = timedelta(days=1)
+
+
+class Batch(BaseModel):
+    """A file, ready to go into one class."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    filename: str
+    format: str
+    entries: list[Entry]
+    lines: list[int]
+    problems: list[LineProblem]
+    new_topics: dict[str, str]
+    images: list[Image]
+    topics: list[tuple[int, Topic]]  # those that the file describes, each after its line
+    statuses: dict[str, Status]  # of the questions that the file holds back or retires
+    default_topic: str = ""  # of the questions for which the file names none
+
+
+def prepare_batch(vetted: Vetted, filename: str, known: Mapping[str, str], links: Collection[str]) -> Batch:
+    """`known` holds the titles of the class's topics, by id."""
+    ids = class_ids_for([topic for _, topic in vetted.topics], known)
+    carried = [(line, _renamed(topic, ids)) for line, topic in vetted.topics]
+    described = {topic.id: topic.title for _, topic in carried if topic.id not in known}
+    words = dict.fromkeys(usable.question.topic for usable in vetted.usable if usable.question.topic not in ids)
+    slugs, named = _topics_for(words, {**known, **described})
+    slugs, new_topics = slugs | ids, described | named
+    reachable = {*links, *(f"lesson:{slug}" for slug in new_topics)}
+    linking = [(usable.line, usable.links) for usable in vetted.usable]
+    linking += [(line, LINK.findall(topic.lesson)) for line, topic in carried]
+    dead_links = [
+        LineProblem(line, f"The link to {link} leads nowhere in this class.", skipped=False)
+        for line, found in linking
+        for link in sorted(set(found) - reachable)
+    ]
+    entries = []
+    for usable in vetted.usable:
+        question = usable.question.model_copy(update={"topic": slugs[usable.question.topic]})
+        entries.append(Entry.of(Built(question, usable.variants)))
+    return Batch(
+        filename=filename,
+        format=vetted.format,
+        entries=entries,
+        lines=[usable.line for usable in vetted.usable],
+        problems=vetted.problems + dead_links,
+        new_topics=new_topics,
+        images=vetted.images,
+        topics=carried,
+        statuses={slug: Status(status) for slug, status in vetted.statuses.items()},
+        default_topic=slugs.get(vetted.default_topic, ""),
+    )
+
+
+def compressed_batch(data: bytes, filename: str, topic: str, known: Mapping[str, str], links: Collection[str]) -> bytes:
+    """All the slow work of an upload, for the pool."""
+    try:
+        batch = prepare_batch(vet(data, filename, topic), filename, known, links)
+    except UnusableFile as error:
+        raise Refused(str(error)) from None
+    return zlib.compress(batch.model_dump_json().encode(), 1)
+
+
+def keep_pending(connection: Connection, class_id: int, batch: bytes) -> str:
+    key, now = secrets.token_hex(8), clock.now()
+    connection.execute(pending_imports.delete().where(pending_imports.c.created_at < now - KEPT_FOR))
+    add(connection, pending_imports, class_id=class_id, key=key, created_at=now, batch=batch)
+    return key
+
+
+def find_pending(connection: Connection, class_id: int, key: str) -> Batch:
+    if batch := connection.scalar(select(pending_imports.c.batch).filter_by(class_id=class_id, key=key)):
+        return Batch.model_validate_json(zlib.decompress(batch))
+    raise NotFound("This file has been imported already, or its preview has expired.")
+
+
+def forget_pending(connection: Connection, class_id: int, key: str) -> None:
+    if not connection.execute(pending_imports.delete().filter_by(class_id=class_id, key=key)).rowcount:
+        raise Conflict("This file has been imported already.")
+
+
+def _renamed(topic: Topic, ids: Mapping[str, str]) -> Topic:
+    needed = tuple(ids.get(each, each) for each in topic.prerequisites)
+    return topic.model_copy(update={"id": ids[topic.id], "prerequisites": needed})
+
+
+def _topics_for(names: Collection[str], known: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """The id that each of the file's names means, and the titles of the topics that have to be made."""
+    if len(names) > topics.MAX_TOPICS:
+        raise Refused(f"The file names more than {topics.MAX_TOPICS:,} topics.")
+    meanings = {_folded(title): slug for slug, title in known.items()} | {_folded(slug): slug for slug in known}
+    bundled = {topic.id: topic.title for topic in course.read_topics()}
+    slugs, new = {}, dict[str, str]()
+    for name in names:
+        if name not in known and _folded(name) not in meanings:
+            # An id from our own YAML is kept, so that the question is stored exactly as it was written.
+            is_id = re.fullmatch(r"\w[\w.-]{0,99}", name) and not name[0].isupper()
+            slug = topics.free_slug(name if is_id else topics.slug_for(name), {*known, *new})
+            new[slug] = bundled.get(name, name.replace("-", " ").capitalize()) if is_id else " ".join(name.split())
+            meanings[_folded(name)] = slug
+        slugs[name] = name if name in known else meanings[_folded(name)]
+    return slugs, new
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().replace("-", " ").split())
