@@ -11,7 +11,7 @@ from app.database.rows import Record
 from app.errors import NotFound, Refused
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db, current_user
-from app.web.openapi import Body, Paging, documented
+from app.web.openapi import Body, Paging, Text, documented
 from question_bank.errors import QuestionError
 from question_bank.schema import validate_question
 
@@ -25,11 +25,12 @@ class Search(Paging, bank.Filters):
 class PublishRequest(Body):
     question: dict[str, Any] = Field(description="The fields of the question format.")
     version: Id = Field(0, description="To replace a question: its current version. 0 for a new one.")
-    hold: bool = Field(False, description="Hold a new question back for quizzes.")
+    hold: bool = Field(False, description="Hold the question back for quizzes.")
 
 
-class StatusRequest(Body):
-    status: Status
+class ChangeRequest(Body):
+    status: Status | None = None
+    topic: Text | None = Field(None, description="The id of the topic to move it to.")
 
 
 class QuestionSummary(BaseModel):
@@ -99,11 +100,17 @@ def publish_question(json: PublishRequest) -> QuestionDetail:
 @api.patch("/classes/<code>/questions/<slug>")
 @allow(Rule.INSTRUCTOR)
 @documented(QuestionDetail)
-def set_question_status(slug: str, json: StatusRequest) -> QuestionDetail:
-    """Retire a question, hold it back for quizzes, or make it live again."""
+def change_question(slug: str, json: ChangeRequest) -> QuestionDetail:
+    """Retire a question, hold it back for quizzes, make it live again, or move it to another topic."""
+    if json.status is None and json.topic is None:
+        raise Refused("Send a status, a topic, or both.")
     with current_db().writing() as connection:
         row = history.find_question(connection, current_class().id, slug)
-        set_status(connection, bank.by_ids(row.class_id, [row.id]), json.status)
+        chosen = bank.by_ids(row.class_id, [row.id])
+        if json.status is not None:
+            set_status(connection, chosen, json.status)
+        if json.topic is not None:
+            bank.move(connection, row.class_id, chosen, json.topic)
     return _detail(slug)
 
 

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from app.authoring import bank, drafts, exporting, history, publishing, topics
 from app.catalog.questions import Status, set_status
-from app.errors import NotFound, Refused
+from app.errors import Refused
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db, current_user
 from app.web.forms import page_number, submission
@@ -90,10 +90,8 @@ def restore(question_id: int) -> ResponseReturnValue:
     with submission():
         with current_db().reading() as connection:
             row = history.find_question(connection, current_class().id, question_id)
-            every = {version.number: version for version in history.versions_of(connection, question_id)}
-            if not (version := every.get(request.form.get("number", 0, type=int))):
-                raise NotFound("This question has no such version.")
-            source = history.source_of(connection, version) | {"topic": row.topic}
+            number = request.form.get("number", 0, type=int)
+            source = history.numbered_source(connection, question_id, number) | {"topic": row.topic}
         try:
             # Built afresh, since the simulator may have been corrected since.
             published = publishing.publish(
@@ -103,10 +101,11 @@ def restore(question_id: int) -> ResponseReturnValue:
                 validate_question(source),
                 question_id=question_id,
                 version=request.form.get("latest", 0, type=int),
+                base_topic=row.topic,
             )
         except QuestionError as error:
-            raise Refused(f"Version {version.number} no longer passes the checks.\n{error}") from None
-        restored = f"Version {version.number} is restored, as version {published.version}."
+            raise Refused(f"Version {number} no longer passes the checks.\n{error}") from None
+        restored = f"Version {number} is restored, as version {published.version}."
         flash(restored if published.changed else "That version is the same as the current one.")
         return redirect(url_for(".versions", question_id=question_id), 303)
     return versions(question_id)

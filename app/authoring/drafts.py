@@ -1,6 +1,6 @@
-"""Unpublished work. A save names the one that it follows, so that two editors cannot overwrite each other."""
+"""Unpublished work. Only its author saves a draft, and each save names the one that it follows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -10,18 +10,20 @@ from sqlalchemy import ColumnElement, Connection, select
 from app import clock
 from app.accounts.tables import users
 from app.accounts.users import User
-from app.authoring.form import Content
-from app.authoring.history import find_question
+from app.authoring import history
+from app.authoring.form import Content, as_question
 from app.authoring.tables import drafts
+from app.authoring.three_way import Merged, merge
 from app.database import Database
 from app.database.rows import Record, change, put
 from app.errors import Conflict
 from question_bank.build import OnProgress
+from question_bank.schema import Short
 
 Key = Annotated[str, Field(pattern=r"^[a-z0-9-]{1,40}$")]
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 
-_WITH_AUTHOR = select(users.c.name.label("author")).select_from(drafts.outerjoin(users))
+_WITH_AUTHOR = select(drafts.c.author_id, users.c.name.label("author")).select_from(drafts.outerjoin(users))
 
 
 class Draft(BaseModel):
@@ -29,19 +31,23 @@ class Draft(BaseModel):
     content: Content
     question_id: Id | None = None
     version: Id = 0
+    base_topic: Short | None = None  # the question's topic at that time; by default, the one in that version
+    hold: bool = False
     seen: Annotated[str, Field(max_length=100)] = ""  # the stamp of the last save that this editor knows of
 
 
-def key_for(question_id: int) -> str:
-    """Everyone who opens a question gets the same draft, and so learns of the others at the first save."""
-    return f"question-{question_id}"
+STORED = [name for name in Draft.model_fields if name != "seen"]
+
+
+def key_for(question_id: int, author: User) -> str:
+    """A person's windows all begin the same draft of a question, and so learn of each other at the first save."""
+    return f"question-{question_id}-{author.id}"
 
 
 def find_draft(connection: Connection, class_id: int, key: str) -> Draft | None:
-    row = connection.execute(select(drafts).where(_named(class_id, key))).first()
-    if not row:
-        return None
-    return Draft(key=key, content=row.content, question_id=row.question_id, version=row.version, seen=row.stamp)
+    columns = (*(drafts.c[name] for name in STORED), drafts.c.stamp.label("seen"))
+    row = connection.execute(select(*columns).where(_named(class_id, key))).first()
+    return Draft(**row._asdict()) if row else None
 
 
 def drafts_of(connection: Connection, class_id: int) -> Sequence[Record]:
@@ -52,18 +58,30 @@ def drafts_of(connection: Connection, class_id: int) -> Sequence[Record]:
 def save(connection: Connection, class_id: int, author: User, draft: Draft, editor: str, title: str) -> str:
     """Returns the new stamp. `editor` names one open page, whose own saves never conflict, even if a reply was lost."""
     if draft.question_id is not None:
-        find_question(connection, class_id, draft.question_id)
+        history.find_question(connection, class_id, draft.question_id)
     row = connection.execute(_WITH_AUTHOR.add_columns(drafts.c.stamp).where(_named(class_id, draft.key))).first()
     last_editor, _, saves = row.stamp.rpartition(":") if row else ("", "", "0")
     if not row and draft.seen:
         raise Conflict("This draft has been published or discarded in another window.")
+    if row and row.author_id != author.id:
+        raise Conflict(f"The draft by {row.author or 'a former colleague'} stays as it was.")
     if row and row.stamp != draft.seen and last_editor != editor:
-        raise Conflict(f"{row.author or 'Someone'} has saved changes to this draft in another window.")
+        raise Conflict("You have saved changes to this draft in another window.")
     stamp = f"{editor}:{int(saves) + 1}"
-    columns = draft.model_dump(mode="json", include={"key", "content", "question_id", "version"})
+    columns = draft.model_dump(mode="json", include=set(STORED))
     columns |= {"author_id": author.id, "saved_at": clock.now()}
     put(connection, drafts, class_id=class_id, stamp=stamp, title=title, **columns)
     return stamp
+
+
+def merge_with_version(
+    connection: Connection, row: Record, draft: Draft, number: int, take_theirs: Container[str] = ()
+) -> Merged:
+    """The draft of the question in `row`, with what others changed between its beginning and version `number`."""
+    base = history.numbered_source(connection, row.id, draft.version)
+    theirs = history.numbered_source(connection, row.id, number) | {"topic": row.topic}
+    mine = as_question(draft.content).model_dump(mode="json")
+    return merge(base | {"topic": draft.base_topic or base["topic"]}, mine, theirs, take_theirs)
 
 
 def discard(connection: Connection, class_id: int, key: str, stamp: str) -> None:

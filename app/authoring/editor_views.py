@@ -12,8 +12,9 @@ from pydantic import Field, ValidationError
 
 from app import pool
 from app.authoring import bank, choices, drafts, form, history, preview, publishing, topics
-from app.authoring.drafts import Draft, Key
+from app.authoring.drafts import Draft, Id, Key
 from app.authoring.starters import starters
+from app.authoring.three_way import as_text
 from app.catalog.lessons import topic_title
 from app.catalog.questions import Status
 from app.classes.classrooms import bundled_class
@@ -39,7 +40,8 @@ class Call(Draft):
     view: Literal["form", "yaml"] = "form"
     givens: Text = ""
     answers: list[Text | list[Text]] = Field(default_factory=list, max_length=10)
-    hold: bool = False
+    newer_version: Id = 0  # to merge with
+    take_theirs: list[Text] = Field(default_factory=list, max_length=1000)
 
 
 def editor_call(view: Callable[[Call], dict[str, Any]]) -> Callable[[], ResponseReturnValue]:
@@ -65,13 +67,15 @@ def editor_call(view: Callable[[Call], dict[str, Any]]) -> Callable[[], Response
 @allow(Rule.INSTRUCTOR)
 def new() -> ResponseReturnValue:
     class_id, wish = current_class().id, request.args
+    hold = False
     with current_db().reading() as connection:
         course_id, known = bundled_class(connection).id, topics.titles(connection, class_id)
         if wish.get("template") in starters():
             source = starters()[wish["template"]].question
         elif name := wish.get("copy") or wish.get("course"):
             owner = class_id if "copy" in wish else course_id
-            source = history.current_source(history.find_question(connection, owner, name))
+            original = history.find_question(connection, owner, name)
+            source, hold = history.current_source(original), original.status == Status.HELD
         else:
             live = bank.Filters(status=Status.LIVE).selection(course_id)
             return render_template(
@@ -84,20 +88,24 @@ def new() -> ResponseReturnValue:
         slug = topics.free_slug(source["id"], bank.slugs_like(connection, class_id, source["id"]))
     topic = next((each for each in (wish.get("topic"), source.get("topic")) if each in known), "")
     fields = form.fields_of({**source, "id": slug, "topic": topic or next(iter(known), "")})
-    return _editor(Draft(key=secrets.token_hex(8), content=fields))
+    return _editor(Draft(key=secrets.token_hex(8), content=fields, hold=hold))
 
 
 @pages.get("/questions/<int:question_id>/edit")
 @allow(Rule.STAFF)
 def edit(question_id: int) -> ResponseReturnValue:
-    key = drafts.key_for(question_id)
+    """Opens the caller's own latest draft of the question, or else what is published."""
+    class_id, user = current_class().id, current_user()
     with current_db().reading() as connection:
-        row = history.find_question(connection, current_class().id, question_id)
-        draft = drafts.find_draft(connection, current_class().id, key) or Draft(
-            key=key,
+        row = history.find_question(connection, class_id, question_id)
+        listed = drafts.drafts_of(connection, class_id)
+        key = next((each.key for each in listed if (each.question_id, each.author_id) == (row.id, user.id)), "")
+        draft = drafts.find_draft(connection, class_id, key) or Draft(
+            key=drafts.key_for(question_id, user),
             content=form.fields_of(history.current_source(row)),
             question_id=question_id,
             version=history.latest(connection, question_id).number,
+            base_topic=row.topic,
         )
     return _editor(draft)
 
@@ -199,24 +207,60 @@ def publish(call: Call) -> dict[str, Any]:
                 form.as_question(call.content),
                 question_id=call.question_id,
                 version=call.version,
+                base_topic=call.base_topic,
                 status=Status.HELD if call.hold else Status.LIVE,
                 on_progress=on_progress,
             )
     except publishing.Superseded as error:
-        return {"superseded": {"message": str(error), "version": error.version}}
+        changes = _changes(call, error.version)
+        return {"superseded": {"message": str(error), "version": error.version, "changes": changes}}
     with current_db().writing() as connection:
         drafts.discard(connection, current_class().id, call.key, call.seen)
-    flash(f"Published as version {published.version}." if published.changed else "Nothing had changed.")
+    outcome = f"Published as version {published.version}." if published.changed else "Nothing had changed."
+    flash(outcome + " It is held back for quizzes." * call.hold)
     return {"address": url_for("bank.versions", question_id=published.question_id)}
 
 
-def _editor(draft: Draft) -> ResponseReturnValue:
+@pages.post("/editor/merge")
+@allow(Rule.INSTRUCTOR)
+@editor_call
+def merge(call: Call) -> dict[str, Any]:
+    """Gives the draft as if it had been begun from a newer version. Nothing is stored."""
     with current_db().reading() as connection:
-        known = topics.titles(connection, current_class().id)
-        row = draft.question_id and history.find_question(connection, current_class().id, draft.question_id)
+        row = history.find_question(connection, current_class().id, call.question_id or 0)
+        merged = drafts.merge_with_version(connection, row, call, call.newer_version, call.take_theirs)
+    fields = form.fields_of(merged.fields)
+    content = form.as_yaml(fields) if isinstance(call.content, str) else fields
+    return {"draft": {"content": content, "version": call.newer_version, "base_topic": row.topic}}
+
+
+def _changes(draft: Draft, newer_version: int) -> list[dict[str, object]]:
+    with current_db().reading() as connection:
+        row = history.find_question(connection, current_class().id, draft.question_id or 0)
+        changes = drafts.merge_with_version(connection, row, draft, newer_version).changes
+    return [asdict(each) | {"theirs": as_text(each.theirs), "mine": as_text(each.mine)} for each in changes]
+
+
+def _editor(draft: Draft) -> ResponseReturnValue:
+    class_id = current_class().id
+    with current_db().reading() as connection:
+        known = topics.titles(connection, class_id)
+        row = history.find_question(connection, class_id, draft.question_id) if draft.question_id else None
         version = row and history.latest(connection, row.id).number
-    setting = {"draft": draft.model_dump(), "topics": list(known.items()), "kernels": bundled_kernels()}
-    return render_template("authoring/editor.html", setting=setting, draft=draft, question=row, version=version)
+        listed = {each.key: each for each in drafts.drafts_of(connection, class_id)}
+    if row and isinstance(draft.content, dict) and draft.content.get("topic") == draft.base_topic:
+        # The question may have been moved since the draft was begun.
+        draft = draft.model_copy(update={"content": draft.content | {"topic": row.topic}, "base_topic": row.topic})
+    saved = listed.pop(draft.key, None)
+    return render_template(
+        "authoring/editor.html",
+        setting={"draft": draft.model_dump(), "topics": list(known.items()), "kernels": bundled_kernels()},
+        draft=draft,
+        by_colleague=saved if saved and saved.author_id != current_user().id else None,
+        other_drafts=[each for each in listed.values() if row and each.question_id == row.id],
+        question=row,
+        version=version,
+    )
 
 
 @cache

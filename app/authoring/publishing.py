@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlalchemy import Connection, select
@@ -12,7 +12,7 @@ from app.accounts.throttle import Limit
 from app.accounts.users import User
 from app.authoring import history, topics
 from app.catalog.ordering import next_position, reorder_questions
-from app.catalog.questions import Status, describe, point_at
+from app.catalog.questions import Status, describe, point_at, set_status
 from app.catalog.revisions import Built, Packed, pack, store_revisions
 from app.catalog.tables import questions, versions
 from app.classes.classrooms import Classroom
@@ -88,10 +88,15 @@ def publish(
     *,
     question_id: int | None = None,
     version: int = 0,
+    base_topic: str | None = None,
     status: Status = Status.LIVE,
     on_progress: OnProgress | None = None,
 ) -> Published:
-    """A new question with `status`, or the successor of `version` of an old one. Raises QuestionError if it fails."""
+    """A new question with `status`, or the successor of `version` of an old one. Raises QuestionError if it fails.
+
+    `base_topic` is the topic that the author began from: by default, the one that was last published. If the author
+    has left it alone, a question that has been moved since stays where it is.
+    """
     checked = check(db, classroom.id, author, question, question_id, on_progress)
     if checked.problems:
         raise QuestionError(*checked.problems)
@@ -102,10 +107,12 @@ def publish(
         topics.find_topic(connection, classroom.id, question.topic)
         if question_id is None:
             return Published(add_entries(connection, classroom, [entry], author.id, status)[0], 1, changed=True)
-        row, latest = (
-            history.find_question(connection, classroom.id, question_id),
-            history.latest(connection, question_id),
-        )
+        row = history.find_question(connection, classroom.id, question_id)
+        latest = history.latest(connection, question_id)
+        if status == Status.HELD and row.status == Status.LIVE:
+            set_status(connection, questions.c.id == question_id, status)
+        if entry.topic == (base_topic or row.source["topic"]):
+            entry = replace(entry, topic=row.topic)
         revision_id = store_revisions(connection, [entry.revision])[0]
         if (revision_id, entry.topic) == (row.revision_id, row.topic):
             return Published(question_id, latest.number, changed=False)

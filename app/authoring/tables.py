@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Column, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Integer, LargeBinary, Table, Text, false
 
 from app.database.schema import Moment, metadata, reference, required
 
@@ -15,6 +15,8 @@ drafts = Table(
     required("saved_at", Moment),
     Column("progress", JSON(none_as_null=True)),  # how far its checks have got, while they run
     required("content", JSON),  # the form's fields, or YAML text
+    Column("base_topic", Text),  # the question's topic when it was begun, since a move makes no version
+    required("hold", Boolean, server_default=false()),  # a new question is to be held back for quizzes
 )
 
 # A file that was read and checked, and waits for its preview to be accepted.
@@ -24,5 +26,5 @@ pending_imports = Table(
     reference("class_id", "classes", primary_key=True, on_delete="CASCADE"),
     Column("key", Text, primary_key=True),
     required("created_at", Moment),
-    required("batch", LargeBinary),  # an app.authoring.importing.Batch, as compressed JSON
+    required("batch", LargeBinary),  # an app.authoring.import_batch.Batch, as compressed JSON
 )

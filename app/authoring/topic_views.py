@@ -7,7 +7,6 @@ from app.authoring import topics
 from app.authoring.lessons import preview_lesson
 from app.authoring.publishing import BUILDS
 from app.catalog.lessons import class_topics, lesson_html
-from app.errors import Conflict
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db, current_user
 from app.web.forms import submission
@@ -46,12 +45,12 @@ def edit(slug: str) -> ResponseReturnValue:
 def save(slug: str) -> ResponseReturnValue:
     fields, class_id = request.form, current_class().id
     typed = topics.TopicForm(fields["title"], fields.getlist("prerequisites"), _typed_lesson(), fields["after"])
-    seen: str | None = fields["seen"]
+    seen = fields["seen"]
     with submission():
         try:
-            topics.save_topic(current_db(), class_id, slug, typed, fields["seen"])
-        except Conflict:
-            seen = None
+            topics.save_topic(current_db(), class_id, slug, typed, seen)
+        except topics.TopicConflict as conflict:
+            seen = conflict.seen
             raise
         flash("The topic is saved.")
         return redirect(url_for(".edit", slug=slug), 303)
@@ -84,14 +83,14 @@ def _editor(slug: str, typed: topics.TopicForm | None = None, seen: str | None =
     class_id = current_class().id
     with current_db().reading() as connection:
         row, titles = topics.find_topic(connection, class_id, slug), topics.titles(connection, class_id)
-    order = list(titles)
-    saved = topics.TopicForm(row.title, row.prerequisites, row.lesson, ["", *order][order.index(slug)])
+        saved = topics.saved_form(connection, class_id, slug)
     del titles[slug]
     return render_template(
         "authoring/topic.html",
         topic=row,
         form=typed or saved,
         others=titles,
-        seen=seen or topics.fingerprint(row),
+        seen=seen or saved.fingerprint,
+        saved=saved,
         html=lesson_html(current_db(), class_id, row.lesson),
     )

@@ -5,13 +5,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection, func, select
 
 from app.authoring.lessons import check_lesson
+from app.authoring.three_way import merge
 from app.catalog.lessons import class_topics
-from app.catalog.ordering import reorder_questions
 from app.catalog.tables import questions, topics
 from app.database import Database
 from app.database.rows import Record, add, change
@@ -19,9 +19,11 @@ from app.database.settings import read_setting
 from app.errors import Conflict, NotFound, Refused
 from question_bank import course
 from question_bank.schema import Topic
+from question_bank.wording import listed
 
 MAX_TITLE = 200
 MAX_TOPICS = 1000
+FIELD_NAMES = {"title": "title", "prerequisites": "prerequisites", "lesson": "lesson", "after": "place"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,26 @@ class TopicForm:
     prerequisites: list[str]
     lesson: str
     after: str  # the topic that it follows, or "" for the first place
+
+    def digests(self) -> dict[str, str]:
+        values = asdict(self) | {"prerequisites": sorted(self.prerequisites)}
+        return {name: hashlib.sha256(json.dumps(values[name]).encode()).hexdigest()[:16] for name in FIELD_NAMES}
+
+    @property
+    def fingerprint(self) -> str:
+        """Sent back with the form, to tell which fields the author changed, and which others changed meanwhile."""
+        return "_".join(self.digests().values())
+
+
+class TopicConflict(Conflict):
+    """`seen` is the fingerprint with which the same form replaces the other person's changes to these fields."""
+
+    def __init__(self, fields: Sequence[str], seen: str) -> None:
+        super().__init__(
+            f"Someone else has also changed this topic's {listed([FIELD_NAMES[name] for name in fields])}, so yours "
+            "was not saved. Their lesson is in the preview. Save again to replace only what you both changed."
+        )
+        self.seen = seen
 
 
 def find_topic(connection: Connection, class_id: int, slug: str) -> Record:
@@ -72,32 +94,43 @@ def create_topic(connection: Connection, class_id: int, title: str) -> str:
     return slug
 
 
-def fingerprint(row: Record) -> str:
-    """Sent back with the form, to show that nobody has saved the topic in between."""
-    return hashlib.sha256(json.dumps([row.title, row.prerequisites, row.lesson]).encode()).hexdigest()
+def saved_form(connection: Connection, class_id: int, slug: str) -> TopicForm:
+    row, order = find_topic(connection, class_id, slug), list(titles(connection, class_id))
+    return TopicForm(row.title, row.prerequisites, row.lesson, ["", *order][order.index(slug)])
 
 
-def save_topic(db: Database, class_id: int, slug: str, form: TopicForm, seen: str) -> None:
+def save_topic(db: Database, class_id: int, slug: str, typed: TopicForm, seen: str) -> None:
+    """Saves the fields that were changed. `seen` is the fingerprint of the form as it was opened."""
     with db.reading() as connection:
         links = link_targets(connection, class_id)
-    check_lesson(db, class_id, form.lesson, links)
+    if typed.digests()["lesson"] != _digests_in(seen).get("lesson"):
+        check_lesson(db, class_id, typed.lesson, links)
     with db.writing() as connection:
-        if fingerprint(find_topic(connection, class_id, slug)) != seen:
-            raise Conflict(
-                "Someone has saved this topic since you opened it, so yours was not saved. "
-                "Their lesson is in the preview. Save again to replace it."
-            )
+        form = _merged(typed, saved_form(connection, class_id, slug), seen)
         others = [topic for topic in class_topics(connection, class_id) if topic.slug != slug]
         title = _clean_title(form.title, [topic.title for topic in others])
         order = [(topic.slug, topic.prerequisites) for topic in others]
-        place = next((index for index, topic in enumerate(others, 1) if topic.slug == form.after), 0)
-        order.insert(place, (slug, form.prerequisites))
+        places = ["", *(topic.slug for topic in others)]
+        if form.after not in places:
+            raise Refused("The topic that this one was to follow has been deleted. Choose another.")
+        order.insert(places.index(form.after), (slug, form.prerequisites))
         _require_teachable(order)
         for position, (each, _) in enumerate(order):
             change(connection, topics, class_id=class_id, slug=each, position=position)
         columns = {"title": title, "prerequisites": form.prerequisites, "lesson": form.lesson}
         change(connection, topics, class_id=class_id, slug=slug, edited=True, **columns)
-        reorder_questions(connection, class_id)
+
+
+def _merged(typed: TopicForm, saved: TopicForm, seen: str) -> TopicForm:
+    base = _digests_in(seen)
+    changes = merge(base, typed.digests(), saved.digests()).changes
+    if conflicts := {each.field: str(each.theirs) for each in changes if each.is_conflict}:
+        raise TopicConflict(list(conflicts), seen="_".join((base | conflicts).get(name, "") for name in FIELD_NAMES))
+    return replace(typed, **{each.field: getattr(saved, each.field) for each in changes})
+
+
+def _digests_in(fingerprint: str) -> dict[str, str]:
+    return dict(zip(FIELD_NAMES, fingerprint.split("_"), strict=False))
 
 
 def delete_topic(connection: Connection, class_id: int, slug: str) -> None:
@@ -128,7 +161,7 @@ def _clean_title(title: str, taken: Collection[str]) -> str:
 
 
 def _require_teachable(order: Sequence[tuple[str, list[str]]]) -> None:
-    listed = [Topic.model_construct(id=slug, title="", prerequisites=tuple(needs)) for slug, needs in order]
-    for problem in course.order_problems(listed):
+    in_order = [Topic.model_construct(id=slug, title="", prerequisites=tuple(needs)) for slug, needs in order]
+    for problem in course.order_problems(in_order):
         topic = problem.field.rpartition(".")[0]
         raise Refused(f"A topic must come after its prerequisites. For {topic!r}: {problem.message}.")

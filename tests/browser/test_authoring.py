@@ -118,25 +118,6 @@ def test_a_launch_written_from_a_kernel_gives_its_length_a_whole_warp(open_page,
     expect(page.get_by_label("Parameter 1: Values")).to_have_value("32")
 
 
-def test_two_editors_do_not_overwrite_each_other(open_page, site, instructor, bank):
-    path = edit_path(site, bank, "what-is-a-warp")
-    first, second = open_page(instructor, path), open_page(site.person("instructor"), path)
-    first.get_by_label("Prompt").fill("The first prompt")
-    expect(first.locator("#saved")).to_have_text("Draft saved")
-    second.get_by_label("Prompt").fill("The second prompt")
-    expect(second.get_by_role("alert")).to_contain_text(f"{instructor.user.name} has saved changes")
-    second.get_by_role("button", name="Keep mine as a separate draft").click()
-    expect(second.locator("#saved")).to_have_text("Draft saved")
-    assert {row.title for row in site.rows(select(drafts))} == {"The first prompt", "The second prompt"}
-
-    first.get_by_role("button", name="Publish").click()
-    expect(first.get_by_text("Published as version 2.")).to_be_visible()
-    second.get_by_role("button", name="Publish").click()
-    second.get_by_role("button", name="Publish mine over it").click()
-    expect(second.get_by_text("Published as version 3.")).to_be_visible()
-    expect(second.locator("del").first).to_contain_text("The first prompt")
-
-
 def test_cases_options_and_an_image_through_the_form(open_page, site, instructor, bank):
     page = open_page(instructor, edit_path(site, bank, "warps-stay-in-a-block"))
     page.get_by_role("button", name="Add case").click()
@@ -168,7 +149,7 @@ def test_import_bulk_actions_and_lessons(open_page, site, instructor, bank):
     follow(page.get_by_role("button", name="Preview"))
     expect(page.get_by_text("Left out")).to_be_visible()
     assert_accessible(page)
-    follow(page.get_by_role("button", name="Import 1 question"))
+    follow(page.get_by_role("button", name="Import", exact=True))
     page.get_by_label("Select What is an SM?").check()
     follow(page.get_by_role("button", name="Retire"))
     expect(page.get_by_role("row", name="What is an SM?")).to_contain_text("Retired")

@@ -135,6 +135,7 @@ class Tour:
         for call in ("convert", "preview", "check", "publish"):
             ask(f"POST ~/editor/{call}", **draft)
         ask("POST /api/v1~/questions", question=question | {"prompt": "Double @{n}."}, version=1)
+        ask("POST ~/editor/merge", **draft, question_id=self.newest("questions", slug=slug), version=1, newer_version=2)
         ask(f"POST ~/questions/{self.newest('questions', slug=slug)}/versions", number=1, latest=2)
         ask(f"PATCH /api/v1~/questions/{slug}", status="held")
         ask(f"GET /api/v1~/questions/{slug}")

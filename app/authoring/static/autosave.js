@@ -1,5 +1,7 @@
-// Saves the draft as it is edited. When someone else has saved it, nothing is overwritten: the author is asked.
+// Saves the draft as it is edited. Until the server has an edit, the browser keeps it. A draft that is someone else's,
+// or was saved in another window, is never overwritten: this one goes on as a separate draft.
 
+import { shelf } from "../shelf.js";
 import { call, guardLeaving } from "./page.js";
 
 const DELAY_MS = 700;
@@ -7,24 +9,39 @@ const RETRY_MS = 5000;
 
 export const randomKey = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
+// A new question gets another key at every visit, so until it is saved it is known by the page's address.
+const shelfFor = ({ key, seen, question_id }) =>
+  shelf("editor", seen || question_id ? key : location.pathname + location.search);
+
 export class Autosave {
   #edits = 0;
   #savedEdits = 0;
   #timer;
-  #turn = Promise.resolve();
-  #stopped = false;
+  #queue = Promise.resolve();
+  #shelf;
 
-  /** `message()` is the call to send; `onConflict(text)` must offer `keepApart`, or a reload after `stop`. */
-  constructor(draft, message, onConflict) {
-    Object.assign(this, { draft, message, onConflict });
+  /** `message()` is the call to send. `onSeparated(reason)` is told when the draft has become a separate one. */
+  constructor(draft, message, onSeparated) {
+    Object.assign(this, { draft, message, onSeparated });
     this.status = document.getElementById("saved");
+    this.#shelf = shelfFor(draft);
     guardLeaving(() => this.#savedEdits < this.#edits);
     document.addEventListener("visibilitychange", () => document.hidden && this.flush());
+    addEventListener("online", () => this.flush());
+  }
+
+  /** Puts edits that never reached the server back into the draft. True if there were any. */
+  restore() {
+    const unsaved = this.#shelf.read();
+    const work = ({ content, hold }) => JSON.stringify([content, hold]);
+    if (unsaved && work(unsaved) !== work(this.draft)) return Boolean(Object.assign(this.draft, unsaved));
+    this.#shelf.write(null);
+    return false;
   }
 
   changed() {
     this.#edits++;
-    if (this.#stopped) return;
+    this.#keepInBrowser();
     this.#say("Saving…");
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.flush(), DELAY_MS);
@@ -32,37 +49,40 @@ export class Autosave {
 
   flush() {
     clearTimeout(this.#timer);
-    return (this.#turn = this.#turn.then(() => this.#save()));
+    return (this.#queue = this.#queue.then(() => this.#save()));
   }
 
-  /** Goes on under a new key, and leaves the other person's draft as it is. */
-  keepApart() {
-    Object.assign(this.draft, { key: randomKey(), seen: "" });
-    this.#stopped = false;
-    return this.flush();
-  }
-
-  /** For when the page is about to be left on purpose. */
+  /** For when the draft is about to be published or discarded. */
   stop() {
-    this.#stopped = true;
     this.#savedEdits = Infinity;
+    this.#shelf.write(null);
   }
 
   async #save() {
     const edits = this.#edits;
-    if (this.#stopped || edits <= this.#savedEdits) return;
+    if (edits <= this.#savedEdits) return;
     try {
       const { stamp, address } = await call("/editor/save", this.message());
       this.draft.seen = stamp;
       this.#savedEdits = Math.max(this.#savedEdits, edits);
-      if (edits === this.#edits) this.#say("Draft saved");
+      this.#shelf.write(null);
+      this.#shelf = shelfFor(this.draft);
+      if (this.#savedEdits < this.#edits) this.#keepInBrowser();
+      else this.#say("Draft saved");
       this.#showSaved(address);
     } catch (error) {
-      this.#stopped = error.status === 409;
-      this.#say(this.#stopped ? "Not saved" : `Not saved. ${error.message}`, true);
-      if (this.#stopped) this.onConflict(error.message);
-      else this.#timer = setTimeout(() => this.flush(), RETRY_MS);
+      if (error.status === 409) {
+        Object.assign(this.draft, { key: randomKey(), seen: "" });
+        this.onSeparated(error.message);
+        return this.#save();
+      }
+      this.#say(`${this.#keepInBrowser() ? "Kept only in this browser" : "Not saved"}. ${error.message}`, true);
+      this.#timer = setTimeout(() => this.flush(), RETRY_MS);
     }
+  }
+
+  #keepInBrowser() {
+    return this.#shelf.write({ ...this.draft, content: this.message().content });
   }
 
   #showSaved(address) {

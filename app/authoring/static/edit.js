@@ -6,6 +6,7 @@ import { asKind } from "./layout.js";
 import { button, call, element, wait } from "./page.js";
 import { Preview } from "./preview.js";
 import { showProgress } from "./progress.js";
+import { askHowToMerge } from "./superseded.js";
 import { YamlView } from "./yaml.js";
 
 const PREVIEW_DELAY_MS = 200;
@@ -16,6 +17,7 @@ const byId = (id) => document.getElementById(id);
 const { setting, kinds, saves } = byId("editor").dataset;
 const { draft, topics, kernels } = JSON.parse(setting);
 const editor = randomKey();
+const holdBox = document.querySelector("[name=hold]");
 
 let view;
 let edits = 0;
@@ -30,12 +32,13 @@ const message = (more) => ({
   title: view.title.slice(0, 200).toWellFormed(),
   ...more,
 });
+const asProblems = (error) => ({ problems: [{ field: "", message: error.message }] });
 const preview = new Preview(() => inTurn(drawPreview));
-const autosave = saves === undefined ? null : new Autosave(draft, message, offerWayOutOfConflict);
+const autosave = saves === undefined ? null : new Autosave(draft, message, tellOfSeparateDraft);
 
 /** The simulator has few slots, and students need them too: an editor makes one call at a time. */
 function inTurn(task) {
-  return (turn = turn.then(task).catch((error) => showProblems([{ field: "", message: error.message }])));
+  return (turn = turn.then(task).catch((error) => showProblems(asProblems(error).problems)));
 }
 
 function lists() {
@@ -45,15 +48,14 @@ function lists() {
   }));
 }
 
-function ask(text, ...actions) {
-  const dismissing = ([label, act]) => button(label, () => ((byId("alert").hidden = true), act()));
-  byId("alert").replaceChildren(text, element("div", { class: "row" }, actions.map(dismissing)));
+function tell(text) {
+  const dismiss = button("OK", () => (byId("alert").hidden = true));
+  byId("alert").replaceChildren(text, element("div", { class: "row" }, dismiss));
   byId("alert").hidden = false;
 }
 
-function offerWayOutOfConflict(text) {
-  const reload = () => (autosave.stop(), location.reload());
-  ask(text, ["Keep mine as a separate draft", () => autosave.keepApart()], ["Drop mine and load theirs", reload]);
+function tellOfSeparateDraft(reason) {
+  tell(`${reason} What you see here is saved as a separate draft.`);
 }
 
 function showVerdict(text, tone = "") {
@@ -137,9 +139,7 @@ function showView(content) {
 async function switchView({ target }) {
   if (target.ariaPressed === "true") return;
   const before = edits;
-  const { content, problems } = await call("/editor/convert", message({ view: target.dataset.view })).catch(
-    (error) => ({ problems: [{ field: "", message: error.message }] }),
-  );
+  const { content, problems } = await call("/editor/convert", message({ view: target.dataset.view })).catch(asProblems);
   if (before !== edits) return;
   if (!problems.length) return showView(content);
   showProblems(problems);
@@ -148,39 +148,54 @@ async function switchView({ target }) {
 
 async function publish() {
   const setBusy = (busy) => (byId("publish").disabled = byId("form").inert = busy);
-  const hideProgress = showProgress(byId("publishing"), draft.key);
   setBusy(true);
   edits++;
   await autosave.flush();
+  const hideProgress = showProgress(byId("publishing"), draft.key);
   let reply = {};
-  await inTurn(
-    async () =>
-      (reply = await call(
-        "/editor/publish",
-        message({ hold: Boolean(document.querySelector("[name=hold]:checked")) }),
-        PUBLISH_RETRIES,
-      )),
-  );
+  await inTurn(async () => (reply = await call("/editor/publish", message(), PUBLISH_RETRIES)));
   if (reply.address) return (autosave.stop(), location.replace(reply.address));
   hideProgress();
   setBusy(false);
-  if (reply.superseded) return offerToSupersede(reply.superseded);
+  if (reply.superseded) return merge(reply.superseded);
   if (reply.problems) showProblems(reply.problems);
   places[0].reveal();
 }
 
-function offerToSupersede({ message: text, version }) {
-  const over = () => ((draft.version = version), publish());
-  ask(text, ["Publish mine over it", over], ["Not now", () => refresh(0)]);
-  byId("alert").lastChild.prepend(
-    element("a", { class: "button small", href: byId("versions").href, target: "_blank" }, "See what changed"),
-  );
+async function merge(superseded) {
+  // A version that was only built again has no changes to ask about.
+  const { action, takeTheirs } = superseded.changes.length ? await askHowToMerge(superseded) : { action: "publish" };
+  if (!action) return refresh(0);
+  const wish = { newer_version: superseded.version, take_theirs: takeTheirs };
+  byId("form").inert = true;
+  const reply = await call("/editor/merge", message(wish)).catch(asProblems);
+  byId("form").inert = false;
+  if (!reply.draft) return showProblems(reply.problems);
+  Object.assign(draft, reply.draft);
+  byId("unpublished")?.remove();
+  showView(draft.content);
+  autosave.changed();
+  if (action === "publish") await publish();
 }
 
+function confirmPublishing() {
+  const author = byId("colleague")?.dataset.author;
+  return !author || confirm(`This is work by ${author}, and may be unfinished. Publish it?`);
+}
+
+const wasRestored = autosave?.restore();
 showView(draft.content);
+if (holdBox) {
+  if (!holdBox.matches("[data-edited]")) holdBox.checked = draft.hold;
+  holdBox.onchange = () => ((draft.hold = holdBox.checked), autosave.changed());
+}
+if (wasRestored) {
+  autosave.changed();
+  tell("Changes that had not reached the server were kept in this browser, and are back.");
+}
 byId("form").onsubmit = (event) => event.preventDefault();
 byId("verdict-of-checks").onclick = () => (places[0] ? places[0].reveal() : refresh(0));
-byId("publish")?.addEventListener("click", publish);
+byId("publish")?.addEventListener("click", () => confirmPublishing() && publish());
 document.addEventListener(
   "submit",
   ({ target, defaultPrevented }) => target.closest("#discard") && !defaultPrevented && autosave.stop(),

@@ -1,8 +1,9 @@
 // What the authoring scripts share: making elements, and calling the server.
 
-const { class: classPath, csrf } = document.querySelector("[data-csrf]").dataset;
+const setting = document.querySelector("[data-csrf]").dataset;
 const BUSY_RETRIES = 8;
 const BUSY_WAIT_MS = 700;
+const UNREACHABLE = "The server cannot be reached.";
 
 /** `element("a", {href, onclick}, ...children)`. Attributes and children that are false or missing are left out. */
 export function element(tag, attributes = {}, ...children) {
@@ -35,21 +36,33 @@ export function fill(control, value) {
 
 export const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/** Every login has a CSRF token of its own. This gives the page the current one, if the login is the same person's. */
+export async function renewToken() {
+  const response = await fetch("/account").catch(() => null);
+  if (!response?.ok) throw new Error(UNREACHABLE);
+  const { body } = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (body.dataset.user !== document.body.dataset.user) {
+    throw new Error("You are logged out. Log in again in another tab.");
+  }
+  setting.csrf = body.querySelector("[name=csrf_token]").value;
+  for (const field of document.querySelectorAll("[name=csrf_token]")) field.value = setting.csrf;
+}
+
 /** Gets, or posts a form or JSON, to a path in the class. A failure is an Error, with the `status` if there was one. */
 export async function call(path, body, busyRetries = BUSY_RETRIES) {
   const json = body && !(body instanceof FormData);
-  const options = {
-    method: body ? "POST" : "GET",
-    body: json ? JSON.stringify(body) : body,
-    headers: { Accept: "application/json", "X-CSRFToken": csrf, ...(json && { "Content-Type": "application/json" }) },
-  };
+  const options = { method: body ? "POST" : "GET", body: json ? JSON.stringify(body) : body };
   for (let retries = 0; ; retries++) {
-    const response = await fetch(classPath + path, options).catch(() => null);
+    const token = setting.csrf;
+    const headers = { Accept: "application/json", "X-CSRFToken": token };
+    if (json) headers["Content-Type"] = "application/json";
+    const response = await fetch(setting.class + path, { ...options, headers }).catch(() => null);
     const reply = await response?.json().catch(() => null);
     if (response?.ok && reply) return reply;
-    if (response?.status !== 429 || retries === busyRetries) {
-      const message = reply?.error?.message ?? "The server cannot be reached.";
-      throw Object.assign(new Error(message), { status: response?.status });
+    if ([400, 401].includes(response?.status)) await renewToken();
+    if (token !== setting.csrf) continue;
+    if (response?.status !== 429 || retries >= busyRetries) {
+      throw Object.assign(new Error(reply?.error?.message ?? UNREACHABLE), { status: response?.status });
     }
     await wait(BUSY_WAIT_MS);
   }

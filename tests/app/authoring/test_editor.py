@@ -100,8 +100,8 @@ def test_a_save_must_follow_the_last_one(site, call):
     # The reply to this one is lost, and the same editor goes on.
     call("save", LANES, seen=first)
     third = call("save", LANES | {"prompt": "Mine"}, seen=first).json["stamp"]
-    assert call("save", LANES, by=colleague, editor="two", seen=first).status_code == 409
-    assert call("save", LANES, by=colleague, editor="two").status_code == 409
+    assert call("save", LANES, editor="two", seen=first).status_code == 409
+    assert call("save", LANES, editor="two").status_code == 409
     discard = f"/classes/{site.classroom.code}/editor/discard"
     assert colleague.post(discard, key="draft", seen=first).status_code == 409
     assert site.rows(select(drafts))[0].content["prompt"] == "Mine"

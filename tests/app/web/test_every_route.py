@@ -7,7 +7,6 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from app.authoring import drafts
 from app.catalog.tables import questions
 from app.study.exams import add_exam
 from app.web.access import Rule
@@ -62,7 +61,7 @@ def term(site):
     }
     blanks |= {
         "question_id": question_id,
-        "key": drafts.key_for(question_id),
+        "key": "draft",
         "name": upload(site, site.classroom).name,
     }
     return people, blanks, other
