@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 DAY_ENDS_AT_HOUR = 4
+SHORTEST_DAY = timedelta(hours=12)
 
 
 def now() -> datetime:
@@ -17,3 +18,12 @@ def study_day(moment: datetime, zone: str) -> date:
 
 def day_start(day: date, zone: str) -> datetime:
     return datetime.combine(day, time(DAY_ENDS_AT_HOUR), ZoneInfo(zone)).astimezone(UTC)
+
+
+def end_in_zone(day: date, end: datetime, zone: str) -> datetime:
+    """When a study day that was to finish at `end` does finish, after a move to another zone.
+
+    It is never cut short, the date never goes back, and the day that follows lasts at least SHORTEST_DAY.
+    """
+    following = max(day + timedelta(1), study_day(end + SHORTEST_DAY, zone))
+    return max(end, day_start(following, zone))

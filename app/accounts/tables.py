@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Date, Integer, Table, Text
 
 from app.database.schema import Moment, metadata, reference, required, serial
 
@@ -13,6 +13,9 @@ users = Table(
     required("deleted", Boolean, default=False),  # only a name is left, for the quiz grades that classes keep
     required("time_zone", Text, default="UTC"),
     required("time_zone_is_set", Boolean, default=False),  # until it is, the next login takes the browser's zone
+    # The study day in which the time zone was last changed. It goes on until this moment, whatever the zone says.
+    Column("held_day", Date),
+    Column("held_day_ends_at", Moment),
     required("is_owner", Boolean, default=False),
     required("can_teach", Boolean, default=False),
     Column("locked_until", Moment),  # while sitting a quiz that closes study, the lab and exports

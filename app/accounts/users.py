@@ -1,7 +1,7 @@
 """Accounts, and what a name and a time zone may be."""
 
 from dataclasses import dataclass, fields
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -25,12 +25,19 @@ class User:
     is_owner: bool
     can_teach: bool
     locked_until: datetime | None
+    held_day: date | None
+    held_day_ends_at: datetime | None
 
     def is_locked(self) -> bool:
         return self.locked_until is not None and self.locked_until > clock.now()
 
     def today(self) -> date:
-        return clock.study_day(clock.now(), self.time_zone)
+        now = clock.now()
+        day = clock.study_day(now, self.time_zone)
+        if not (self.held_day and self.held_day_ends_at and now < self.held_day_ends_at):
+            return day
+        # Zones are at most two dates apart, so a day further ahead than that was held while the clock was wrong.
+        return self.held_day if (self.held_day - day).days <= 2 else day
 
 
 USERS = select(*(users.c[field.name] for field in fields(User)))
@@ -111,7 +118,14 @@ def rename_user(connection: Connection, user_id: int, name: str) -> None:
 
 
 def set_time_zone(connection: Connection, user_id: int, time_zone: str) -> None:
-    change(connection, users, id=user_id, time_zone=clean_time_zone(time_zone), time_zone_is_set=True)
+    """The first zone applies at once. A later one lets the day in progress finish, so that no day is gained."""
+    user, time_zone = user_by_id(connection, user_id), clean_time_zone(time_zone)
+    if time_zone != user.time_zone and connection.scalar(select(users.c.time_zone_is_set).filter_by(id=user_id)):
+        today = user.today()
+        held_end = user.held_day_ends_at if user.held_day == today else None
+        end = held_end or clock.day_start(today + timedelta(1), user.time_zone)
+        change(connection, users, id=user_id, held_day=today, held_day_ends_at=clock.end_in_zone(today, end, time_zone))
+    change(connection, users, id=user_id, time_zone=time_zone, time_zone_is_set=True)
 
 
 def adopt_time_zone(connection: Connection, user_id: int, guess: str) -> None:

@@ -25,7 +25,7 @@ def export() -> ResponseReturnValue:
             )
             return deck_response(selection, "txt" if form.get("format") == "txt" else "apkg")
     with current_db().reading() as connection:
-        topics = [(topic.slug, topic.title) for topic in topics_of(connection, user)]
+        topics = list({topic.slug: topic.title for topic in topics_of(connection, user)}.items())
         classes = [(each.code, each.name) for each, _ in classes_of(connection, user) if not each.archived]
     changes = changes_since_download(current_db(), user)
     return render_template("anki/export.html", topics=topics, classes=classes, changes=changes)

@@ -1,6 +1,8 @@
 """The glossary, which comes with the bundled course and is the same for every class."""
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from sqlalchemy import Connection
 
@@ -12,17 +14,36 @@ def store_terms(connection: Connection, terms: Iterable[Term]) -> None:
     write_setting(connection, "glossary", [term.model_dump() for term in terms])
 
 
-def search(connection: Connection, words: str = "") -> list[Term]:
-    """The term that the words name, then those whose name holds them, then the rest, each in alphabetical order."""
-    wanted = words.casefold().split()
+def search(connection: Connection, sought: str = "") -> list[Term]:
+    """The term that was named, then those whose names hold the words, then the rest, each in alphabetical order."""
+    wanted = _stems(sought)
 
     def holds_words(*texts: str) -> bool:
-        return all(word in " ".join(texts).casefold() for word in wanted)
+        text = " ".join(texts).casefold()
+        stems = _stems(text)
+        return all(word in text or _stem(word) in stems for word in _words(sought))
 
     def rank(term: Term) -> tuple[bool, bool, str]:
-        name = term.term.strip("_`").casefold()
-        return name.split() != wanted, not holds_words(name), name
+        # "Block (CTA)" has two names, besides those in `also`.
+        names = [*re.split(r"[(),]", term.term), *term.also]
+        is_named = bool(wanted) and wanted in map(_stems, names)
+        return not is_named, not holds_words(*names), term.term.strip("_`").casefold()
 
     terms = map(Term.model_validate, read_setting(connection, "glossary"))
-    found = [term for term in terms if holds_words(term.term, term.definition, *term.also)]
-    return sorted(found, key=rank)
+    return sorted((term for term in terms if holds_words(term.term, term.definition, *term.also)), key=rank)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _stems(text: str) -> list[str]:
+    return [_stem(word) for word in _words(text)]
+
+
+@lru_cache(8192)
+def _stem(word: str) -> str:
+    """What the forms of a word share: "coalesce" and "coalescing", "SM" and "SMs", "pad" and "padded"."""
+    singular = re.sub(r"(?<=..)(?<!s)s$", "", word).replace("z", "s")
+    stem = re.sub(r"(?<=...)(ation|ating|ated|ate|ion|ment|ence|ency|encie|ent|ing|ied|ed|ie|y|e)$", "", singular)
+    return re.sub(r"(.)\1$", r"\1", stem)

@@ -3,6 +3,7 @@ from flask.typing import ResponseReturnValue
 
 from app.catalog import lessons
 from app.catalog.glossary import search
+from app.errors import NotFound
 from app.web.access import Rule, allow
 from app.web.context import current_db, current_user
 
@@ -12,18 +13,25 @@ pages = Blueprint("catalog", __name__, template_folder="templates")
 @pages.get("/lessons")
 @allow(Rule.SIGNED_IN)
 def index() -> ResponseReturnValue:
-    return render_template("catalog/lessons.html", topics=_released_topics())
+    topics = _open_topics()
+    listed = [(topic, lessons.prerequisites_of(topic, topics)) for topic in topics if topic.has_lesson]
+    return render_template("catalog/lessons.html", listed=listed)
 
 
 @pages.get("/lessons/<path:slug>")
 @allow(Rule.LEARNER)
 def lesson(slug: str) -> ResponseReturnValue:
-    with current_db().reading() as connection:
-        topic, text = lessons.find_lesson(connection, current_user(), slug)
-    html, topics = lessons.lesson_html(current_db(), topic.class_id, text), _released_topics()
-    later = list(topics.values())[list(topics).index(slug) + 1 :]
-    following = next((each for each in later if each.has_lesson), None)
-    return render_template("catalog/lesson.html", topic=topic, topics=topics, html=html, following=following)
+    db, topics = current_db(), _open_topics()
+    if not (topic := lessons.find_topic(topics, slug)):
+        raise NotFound("None of your classes has released this lesson yet.")
+    html = lessons.lesson_html(db, topic.class_id, topic.lesson)
+    return render_template(
+        "catalog/lesson.html",
+        topic=topic,
+        needs=lessons.prerequisites_of(topic, topics),
+        html=lessons.link_lessons(db, current_user(), topic.class_id, html),
+        following=next((each for each in topics[topics.index(topic) + 1 :] if each.has_lesson), None),
+    )
 
 
 @pages.get("/glossary")
@@ -31,9 +39,11 @@ def lesson(slug: str) -> ResponseReturnValue:
 def glossary() -> ResponseReturnValue:
     with current_db().reading() as connection:
         terms = search(connection, request.args.get("q", ""))
-    return render_template("catalog/glossary.html", terms=terms, topics=_released_topics())
+    topics = _open_topics()
+    taught_in = {slug: lessons.find_topic(topics, slug) for slug in {term.topic for term in terms}}
+    return render_template("catalog/glossary.html", terms=terms, taught_in=taught_in)
 
 
-def _released_topics() -> dict[str, lessons.Topic]:
+def _open_topics() -> list[lessons.OpenTopic]:
     with current_db().reading() as connection:
-        return {topic.slug: topic for topic in lessons.topics_of(connection, current_user())}
+        return lessons.topics_of(connection, current_user())

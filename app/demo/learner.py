@@ -10,7 +10,7 @@ from typing import NamedTuple
 from app import clock
 from app.demo.people import Persona
 from app.demo.replies import Item, Reply
-from app.study.answering import RETRIES
+from app.study.latest import RETRIES
 from app.study.sm2 import Card
 from app.study.work import MOVES_CARD, Mode, Verdict
 

@@ -25,10 +25,11 @@ from app.database.settings import write_setting
 from app.demo import people, quizzing
 from app.demo.learner import Learner
 from app.demo.replies import Item, make_item
-from app.demo.writing import write_answers, write_what_follows
+from app.demo.writing import write_answers
 from app.errors import Refused
 from app.grades.spacing import MAX_DAYS, SpacingRule, set_rule
 from app.quizzes.pools import DRAWABLE
+from app.study import log
 from question_bank.build import build_variants
 from question_bank.schema import Question
 
@@ -95,7 +96,7 @@ def simulate_term(db: Database, students: int, reviews: int, seed: int = 0) -> T
                 for answered in learner.study(day, number, quota[number])
             ]
             write_answers(connection, class_id, day, sorted(answers, key=attrgetter("closed_at")))
-        write_what_follows(connection, learners)
+        log.rebuild(connection, [learner.user_id for learner in learners])
         if not db.file:  # PostgreSQL would plan for empty tables until it next looked
             connection.exec_driver_sql("ANALYZE")
     db.close()  # gives that memory back

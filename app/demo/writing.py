@@ -1,16 +1,12 @@
 """Writing simulated answers in bulk."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from sqlalchemy import Connection, Table, func, select
 
-from app.demo.learner import Answered, Learner
-from app.study import log
-from app.study.tables import attempts, marks, reviews
-from app.study.work import Verdict
-
-REBUILT_AT_ONCE = 50  # students
+from app.demo.learner import Answered
+from app.study.tables import attempts, reviews
 
 
 def write_answers(connection: Connection, class_id: int, day: date, answers: Sequence[Answered]) -> range:
@@ -43,22 +39,6 @@ def write_answers(connection: Connection, class_id: int, day: date, answers: Seq
             for took in [end - start]
         ],
     )
-
-
-def write_what_follows(connection: Connection, learners: Sequence[Learner]) -> None:
-    for start in range(0, len(learners), REBUILT_AT_ONCE):
-        some = learners[start : start + REBUILT_AT_ONCE]
-        log.rebuild(connection, [learner.user_id for learner in some])
-        if rows := [row for learner in some for row in _marks(learner)]:
-            connection.exec_driver_sql(
-                _statement(connection, marks, "user_id lineage seen_at variant_id missed retries suspended"), rows
-            )
-
-
-def _marks(learner: Learner) -> Iterable[tuple[object, ...]]:
-    for user, item, variant, _, _, closed_at, reply in learner.latest.values():
-        missed, retries = reply.verdict == Verdict.WRONG, learner.retries.get(item.id, 0)
-        yield user, item.lineage, _stored(closed_at), variant, missed, retries, False
 
 
 def _insert(connection: Connection, table: Table, columns: str, rows: list[tuple[object, ...]]) -> range:

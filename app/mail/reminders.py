@@ -15,8 +15,9 @@ from app.errors import NotFound
 from app.mail.outbox import Round
 from app.mail.server import Deferred, MailServer, Undeliverable, unusable
 from app.mail.tables import reminders
-from app.study.queue import Wish, workload
+from app.study.queue import Wish
 from app.study.tables import tallies
+from app.study.workload import workload
 from question_bank.wording import counted
 
 # In the order of a study day.
@@ -80,7 +81,7 @@ def _owed(connection: Connection) -> Iterator[tuple[User, date, int, str]]:
     asked = USERS.add_columns(*reminders.c["hour", "last_day", "stop_secret"]).join(reminders)
     for *columns, hour, last_day, secret in connection.execute(asked.where(reminders.c.hour.is_not(None))).all():
         user, now = User(*columns), clock.now()
-        day = clock.study_day(now, user.time_zone)
+        day = user.today()
         is_early = HOURS.index(now.astimezone(ZoneInfo(user.time_zone)).hour) < HOURS.index(hour)
         if is_early or last_day in _already_sent(day):
             continue

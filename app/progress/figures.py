@@ -13,11 +13,10 @@ from app.catalog.visibility import viewer
 from app.database.rows import Record
 from app.study.log import AMENDED, MISTAKE
 from app.study.queue import studied
-from app.study.tables import attempts, cards, marks, reviews, tallies
+from app.study.tables import attempts, marks, reviews, tallies
 from app.study.work import Mode
 
 CALENDAR_WEEKS = 26
-FORECAST_DAYS = 14
 RECENT_REVIEWS = 1000
 
 
@@ -32,7 +31,8 @@ class Practice:
 
 def practice(connection: Connection, user: User) -> Practice:
     today = user.today()
-    by_day = select(tallies.c.day, func.sum(tallies.c.answered), func.sum(tallies.c.correct))
+    # An answer that was voided is not counted. Its day still is, since the student did practise.
+    by_day = select(tallies.c.day, func.sum(tallies.c.answered - tallies.c.voided), func.sum(tallies.c.correct))
     rows = connection.execute(by_day.where(tallies.c.user_id == user.id).group_by(tallies.c.day)).all()
     answered = {day: answers for day, answers, _ in rows}
     first = today - timedelta(days=today.weekday(), weeks=CALENDAR_WEEKS - 1)
@@ -46,18 +46,6 @@ def practice(connection: Connection, user: User) -> Practice:
         answered=sum(answered.values()),
         correct=sum(correct for _, _, correct in rows),
     )
-
-
-def forecast(connection: Connection, user: User) -> dict[date, int]:
-    """Cards that fall due on each coming day. Today's includes what is overdue."""
-    today = user.today()
-    due = {today + timedelta(n): 0 for n in range(FORECAST_DAYS)}
-    coming = studied(cards.c.due, func.count(cards.c.lineage.distinct())).group_by(cards.c.due)
-    for day, number in connection.execute(
-        coming.where(cards.c.due <= max(due), marks.c.suspended.is_not(True)), viewer(user)
-    ):
-        due[max(day, today)] += number
-    return due
 
 
 def repeated_mistakes(connection: Connection, user: User) -> Sequence[Record]:
@@ -82,11 +70,6 @@ def repeated_mistakes(connection: Connection, user: User) -> Sequence[Record]:
         .order_by(counted.c.times.desc(), counted.c.latest.desc())
     )
     return connection.execute(statement.limit(8)).all()
-
-
-def missed_count(connection: Connection, user: User) -> int:
-    missed = studied(func.count(marks.c.lineage.distinct())).where(marks.c.missed, marks.c.suspended.is_not(True))
-    return int(connection.execute(missed, viewer(user)).scalar_one())
 
 
 def suspended_titles(connection: Connection, user: User) -> dict[str, str]:

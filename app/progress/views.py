@@ -4,6 +4,10 @@ from flask.typing import ResponseReturnValue
 from app.progress import figures
 from app.study import exams, mastery, results
 from app.study.answering import set_suspended
+from app.study.context import current_wish
+from app.study.practice import availability
+from app.study.queue import MISTAKES
+from app.study.workload import forecast
 from app.web.access import Rule, allow
 from app.web.context import current_db, current_user
 from app.web.forms import date_field, page_number, submission
@@ -21,12 +25,12 @@ def overview() -> ResponseReturnValue:
         return render_template(
             "progress/overview.html",
             practice=figures.practice(connection, user),
-            forecast=figures.forecast(connection, user),
+            forecast=forecast(connection, user),
             mistakes=figures.repeated_mistakes(connection, user),
-            missed=figures.missed_count(connection, user),
+            missed=availability(connection, user, current_wish(MISTAKES)).ready,
             suspended=figures.suspended_titles(connection, user),
             topics=mastery.by_topic(connection, user),
-            exams=exams.upcoming_exams(connection, user),
+            exams=exams.upcoming_exams(connection, user, user.today()),
         )
 
 

@@ -9,6 +9,7 @@ from app.errors import NotFound, Refused
 from app.quizzes.quiz import Quiz
 from app.quizzes.scores import possible_points
 from app.quizzes.tables import answers, overrides, rulings, sittings
+from app.study import log
 from app.study.work import Verdict
 
 MAX_REASON_LENGTH = 500
@@ -25,6 +26,8 @@ def rule(connection: Connection, quiz_id: int, question_id: int, verdict: Verdic
         put(connection, rulings, quiz_id=quiz_id, question_id=question_id, verdict=verdict)
     else:
         connection.execute(rulings.delete().filter_by(quiz_id=quiz_id, question_id=question_id))
+    logged = dealt.with_only_columns(answers.c.review_id).where(answers.c.review_id.is_not(None))
+    log.set_ruling(connection, connection.scalars(logged).all(), verdict)
 
 
 def override(connection: Connection, quiz: Quiz, user_id: int, points: float, reason: str, author: User) -> None:

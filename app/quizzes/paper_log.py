@@ -10,14 +10,13 @@ from app import clock
 from app.accounts.users import user_by_id
 from app.catalog.tables import questions
 from app.database import Database
-from app.database.rows import Record, put
+from app.database.rows import Record
 from app.quizzes.marking import change_answer, marks_again
 from app.quizzes.sittings import Mark, Sitting
 from app.quizzes.tables import answers, rulings
 from app.study import log
-from app.study.answering import RETRIES
 from app.study.attempts import open_attempt, save_work
-from app.study.tables import amendments, attempts, marks, reviews
+from app.study.tables import amendments, attempts, reviews
 from app.study.work import Graded, Mode, Work
 
 CAN_BE_LOGGED = answers.c.review_id.is_(None) & (answers.c.mark != Mark.WAITING)
@@ -28,18 +27,12 @@ _TO_LOG = (
     .outerjoin(rulings, (rulings.c.quiz_id == bindparam("quiz_id")) & (rulings.c.question_id == questions.c.id))
     .where(answers.c.sitting_id == bindparam("sitting_id"), CAN_BE_LOGGED)
 )
-_REVIEW_ID = select(reviews.c.id).where(reviews.c.attempt_id == bindparam("attempt_id"))
 _TO_WITHDRAW = (
-    select(answers, *reviews.c["user_id", "attempt_id", "lineage", "answered_at"], log.KEYED_VARIANT, log.VERDICT)
+    select(answers, *reviews.c["user_id", "attempt_id"], log.KEYED_VARIANT)
     .select_from(log.AMENDED.join(answers, answers.c.review_id == reviews.c.id))
     .where(answers.c.sitting_id.in_(bindparam("sitting_ids", expanding=True)))
     # Credit and void hold whatever the answer is, and would be lost with their review.
     .where(amendments.c.id.is_(None) | amendments.c.reason.not_in([log.Reason.CREDIT, log.Reason.VOID]))
-)
-_FORGET_MISS = (
-    marks.update()
-    .filter_by(user_id=bindparam("student"), lineage=bindparam("card"), seen_at=bindparam("at"))
-    .values(missed=False, retries=0)
 )
 
 
@@ -61,10 +54,6 @@ def withdraw_papers(db: Database, connection: Connection, sitting_ids: Collectio
     for row in rows:
         if row.keyed_variant_id != row.variant_id:
             change_answer(connection, row, **marks_again(db, row, row.keyed_variant_id))
-    if missed := [row for row in rows if row.verdict == Mark.WRONG]:
-        connection.execute(
-            _FORGET_MISS, [{"student": row.user_id, "card": row.lineage, "at": row.answered_at} for row in missed]
-        )
     connection.execute(reviews.delete().filter_by(id=bindparam("gone")), [{"gone": row.review_id} for row in rows])
     connection.execute(attempts.delete().filter_by(id=bindparam("gone")), [{"gone": row.attempt_id} for row in rows])
     log.rebuild(connection, {row.user_id for row in rows})
@@ -75,10 +64,10 @@ def _log_answer(connection: Connection, user_id: int, zone: str, row: Record, si
     work = _as_work(row)
     attempt = open_attempt(connection, user_id, row, row.variant_id, Mode.QUIZ)
     save_work(connection, attempt, work, clock.now())
-    log.record(connection, replace(attempt, work=work, opened_at=since), clock.study_day(at, zone), at)
-    change_answer(connection, row, review_id=connection.scalar(_REVIEW_ID, {"attempt_id": attempt.id}))
-    missed = {} if work.correct or row.ruling else {"missed": True, "retries": RETRIES}
-    put(connection, marks, user_id=user_id, lineage=row.lineage, seen_at=at, variant_id=row.variant_id, **missed)
+    review_id = log.record(connection, replace(attempt, work=work, opened_at=since), clock.study_day(at, zone), at)
+    change_answer(connection, row, review_id=review_id)
+    if row.ruling:
+        log.set_ruling(connection, [review_id], row.ruling)
     return at
 
 

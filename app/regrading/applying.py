@@ -13,8 +13,7 @@ from app.notices.inbox import Notice, notify
 from app.quizzes.unlogged import follow_key, rule_unlogged
 from app.regrading.planning import RULINGS, Change, Plan
 from app.study import log
-from app.study.answering import RETRIES
-from app.study.tables import attempts, marks
+from app.study.tables import attempts
 from app.study.work import Mode, Verdict
 
 MAX_NOTE_LENGTH = 500
@@ -36,7 +35,6 @@ def apply(db: Database, plan: Plan, author_id: int, note: str) -> None:
         if plan.in_quizzes:
             _follow_quizzes(db, connection, plan)
         log.amend(connection, [replace(each.amendment, note=note * each.flips) for each in plan.changes], author_id)
-        _follow_marks(connection, plan.flips)
         _follow_open_attempts(db, connection, plan)
         _tell_students(connection, plan, note)
 
@@ -46,24 +44,6 @@ def _follow_quizzes(db: Database, connection: Connection, plan: Plan) -> None:
         rule_unlogged(connection, plan.question.id, ruling)
     else:
         follow_key(db, connection, plan.question.id, plan.corrected, plan.comparable)
-
-
-def _follow_marks(connection: Connection, flips: list[Change]) -> None:
-    """Whether a question counts as missed follows the student's latest answer to it."""
-    latest = marks.update().where(
-        marks.c.user_id == bindparam("student"),
-        marks.c.lineage == bindparam("card"),
-        marks.c.seen_at == bindparam("at"),
-    )
-    rows = [
-        {"student": each.review.user_id, "card": each.review.lineage, "at": each.review.answered_at}
-        | {"missed": (missed := each.amendment.verdict == Verdict.WRONG)}
-        # A quiz moves no schedule, so only a retry brings its question back.
-        | {"retries": RETRIES if missed and each.review.mode == Mode.QUIZ else 0}
-        for each in flips
-    ]
-    if rows:
-        connection.execute(latest, rows)
 
 
 def _follow_open_attempts(db: Database, connection: Connection, plan: Plan) -> None:

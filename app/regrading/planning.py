@@ -16,7 +16,7 @@ from app.quizzes.unlogged import unlogged_variants
 from app.regrading.judging import CannotRegrade, Judgement, is_comparable, judge
 from app.regrading.simulating import find_counterparts, rerun_kernels
 from app.study import sm2
-from app.study.log import AMENDED, GRADE, KEYED_VARIANT, VERDICT, Amendment, Reason
+from app.study.log import AMENDED, GRADE, KEYED_VARIANT, UNRULED_VERDICT, Amendment, Reason
 from app.study.tables import amendments, attempts, reviews
 from app.study.work import Aid, Mode, Verdict, grade_for
 from question_bank.variant import CodePart
@@ -128,7 +128,7 @@ def _last_amendment(connection: Connection, question_id: int) -> int:
 
 _REVIEWS = (
     select(*reviews.c["id", "user_id", "attempt_id", "variant_id", "lineage", "mode", "answered_at", "answers", "aid"])
-    .add_columns(VERDICT, GRADE, KEYED_VARIANT)
+    .add_columns(UNRULED_VERDICT, GRADE, KEYED_VARIANT)
     .select_from(AMENDED.join(variants, variants.c.id == reviews.c.variant_id))
     .order_by(reviews.c.id)
 )

@@ -3,7 +3,8 @@
 Each action returns the attempt as it then stands. Repeating one, or sending it too late, changes nothing.
 """
 
-from datetime import timedelta
+from dataclasses import replace
+from datetime import date, timedelta
 
 from sqlalchemy import Connection, select
 
@@ -18,11 +19,9 @@ from app.study.attempts import find_attempt, save_work
 from app.study.grading import Unreadable, grade
 from app.study.results import find_result
 from app.study.tables import marks
-from app.study.work import MOVES_CARD, Attempt, Mode, Verdict, Work
+from app.study.work import Attempt, Mode, Verdict, Work, mode_on
 from question_bank.parts import Answer
 from question_bank.variant import NumberPart, RevealPart, Step, Variant
-
-RETRIES = 3
 
 
 def answer(db: Database, user: User, attempt: Attempt, given: Answer, step: int | None = None) -> Attempt:
@@ -71,14 +70,22 @@ def start_walk(db: Database, user: User, attempt: Attempt) -> Attempt:
     return _save(db, user, attempt, walk=[])
 
 
-def put_off(db: Database, user: User, attempt: Attempt) -> None:
-    """Until tomorrow, with no lapse, unless a walk-through has already made it one."""
-    if attempt.work.walk is not None:
-        give_up(db, user, attempt)
-        return
+def put_off(db: Database, user: User, attempt: Attempt) -> Attempt:
+    """Postpone the question to tomorrow. If a walk-through has begun, record a lapse instead."""
+    if attempt.closed_at or attempt.work.walk is not None:
+        return give_up(db, user, attempt)
     with db.writing(student=user.id) as connection:
-        if save_work(connection, attempt, attempt.work, clock.now()):
-            put(connection, marks, user_id=user.id, lineage=attempt.lineage, put_off_until=user.today() + timedelta(1))
+        if not (saved := save_work(connection, attempt, attempt.work, clock.now())):
+            return find_attempt(connection, user, attempt.token)
+        put(connection, marks, user_id=user.id, lineage=attempt.lineage, put_off_until=user.today() + timedelta(1))
+        return saved
+
+
+def is_put_off(db: Database, user: User, attempt: Attempt) -> bool:
+    """Not if the attempt was answered or set aside first."""
+    until = select(marks.c.put_off_until).filter_by(user_id=user.id, lineage=attempt.lineage)
+    with db.reading() as connection:
+        return not find_result(connection, attempt) and (connection.scalar(until) or date.min) > user.today()
 
 
 def set_suspended(db: Database, user: User, lineage: str, suspended: bool) -> None:
@@ -103,24 +110,16 @@ def _save(db: Database, user: User, attempt: Attempt, *, finished: bool = False,
         return attempt
     work = attempt.work.model_copy(update=changes)
     with db.writing(student=user.id) as connection:
-        now = clock.now()
-        saved = save_work(connection, attempt, work, now if finished else None)
-        if not saved:
-            return find_attempt(connection, user, attempt.token)
-        if finished:
-            log.record(connection, saved, clock.study_day(now, user.time_zone), now)
-            _mark_seen(connection, saved)
-        return saved
+        saved = _close(connection, user, attempt, work) if finished else save_work(connection, attempt, work, None)
+        return saved or find_attempt(connection, user, attempt.token)
 
 
-def _mark_seen(connection: Connection, attempt: Attempt) -> None:
-    key = {"user_id": attempt.user_id, "lineage": attempt.lineage}
-    missed = not attempt.work.correct
-    values: dict[str, object] = {"seen_at": attempt.closed_at, "variant_id": attempt.variant_id, "missed": missed}
-    if not missed:
-        values["retries"] = 0
-    elif attempt.mode in (*MOVES_CARD, Mode.EXAM):
-        values["retries"] = RETRIES
-    elif attempt.mode == Mode.RETRY:
-        values["retries"] = (connection.scalar(select(marks.c.retries).filter_by(**key)) or 1) - 1
-    put(connection, marks, **key, **values)
+def _close(connection: Connection, user: User, attempt: Attempt, work: Work) -> Attempt | None:
+    now, day, card = clock.now(), user.today(), log.find_card(connection, attempt)
+    due = card.due if card else None
+    if attempt.mode == Mode.DUE and due == day + timedelta(1) and now < attempt.opened_at:
+        day += timedelta(1)  # the clock has stepped back past the start of the day on which it was asked
+    closed = save_work(connection, replace(attempt, mode=mode_on(day, due, attempt.mode)), work, now)
+    if closed:
+        log.record(connection, closed, day, now)
+    return closed

@@ -13,14 +13,16 @@ from app import clock
 from app.accounts.users import User
 from app.catalog.revisions import Pooled, variant_pool
 from app.catalog.tables import questions
+from app.catalog.visibility import viewer, visible_questions
 from app.classes.tables import memberships
 from app.database import Database
 from app.database.prepared import Prepared
 from app.database.rows import Record, add
 from app.errors import NotFound
-from app.study import queue
+from app.study.practice import next_to_practise
+from app.study.queue import DayPlan, Planned, Wish, find_askable
 from app.study.tables import attempts
-from app.study.work import Attempt, Mode, Work
+from app.study.work import Attempt, Mode, Work, mode_on
 
 _ABOUT = ("class_id", "lineage", "topic", "kind")
 _ATTEMPTS = select(attempts, *questions.c[_ABOUT]).join(questions)
@@ -28,11 +30,12 @@ _ATTEMPTS = select(attempts, *questions.c[_ABOUT]).join(questions)
 _STUDIED = _ATTEMPTS.where(attempts.c.user_id == bindparam("user_id"), attempts.c.mode != Mode.QUIZ)
 _NEWEST = _STUDIED.order_by(attempts.c.id.desc()).limit(1)
 _LATEST = Prepared(_NEWEST)
-_LATEST_ID = Prepared(_NEWEST.with_only_columns(attempts.c.id))
+_LATEST_STATE = Prepared(_NEWEST.with_only_columns(attempts.c.id, attempts.c.moves))
+_IS_VISIBLE = visible_questions(questions.c.id).where(questions.c.id == attempts.c.question_id).correlate(attempts)
 _BY_TOKEN = Prepared(
-    _STUDIED.join(
-        memberships, (memberships.c.class_id == questions.c.class_id) & (memberships.c.user_id == attempts.c.user_id)
-    ).where(attempts.c.token == bindparam("token"), ~memberships.c.dropped)
+    _STUDIED.add_columns(_IS_VISIBLE.exists().label("is_visible"))
+    .join(memberships, (memberships.c.class_id == questions.c.class_id) & (memberships.c.user_id == attempts.c.user_id))
+    .where(attempts.c.token == bindparam("token"), ~memberships.c.dropped)
 )
 _SAVE = Prepared(
     attempts.update().where(
@@ -44,16 +47,20 @@ _SAVE = Prepared(
 
 
 def _as_attempt(row: Record) -> Attempt:
-    return Attempt(**{**row._asdict(), "work": Work.model_validate(row.work)})
+    columns = {**row._asdict(), "work": Work.model_validate(row.work)}
+    columns.pop("is_visible", None)
+    return Attempt(**columns)
 
 
 def find_attempt(connection: Connection, user: User, token: str) -> Attempt:
-    if row := _BY_TOKEN.first(connection, {"user_id": user.id, "token": token}):
-        return _as_attempt(row)
-    raise NotFound("You have no such attempt.")
+    """While its question is not open for study, an unanswered attempt counts as set aside, and shows nothing."""
+    if not (row := _BY_TOKEN.first(connection, viewer(user) | {"user_id": user.id, "token": token})):
+        raise NotFound("You have no such attempt.")
+    attempt = _as_attempt(row)
+    return attempt if row.is_visible or attempt.closed_at else replace(attempt, closed_at=clock.now())
 
 
-def next_attempt(db: Database, user: User, wish: queue.Wish) -> Attempt | None:
+def next_attempt(db: Database, user: User, wish: Wish) -> Attempt | None:
     """The student's open attempt, or else a new one. A student has one open, whatever their tabs do.
 
     Only practice is left open when they ask for something else: it moves no card, so another tab can still answer it.
@@ -61,23 +68,55 @@ def next_attempt(db: Database, user: User, wish: queue.Wish) -> Attempt | None:
     while True:
         with db.reading() as connection:
             latest = _LATEST.first(connection, {"user_id": user.id})
-            unfinished = _as_attempt(latest) if latest and not latest.closed_at else None
-            if unfinished and queue.is_askable(connection, user, wish, unfinished.question_id):
-                if _still_wanted(unfinished, wish):
-                    return unfinished
-                if unfinished.mode == Mode.PRACTICE:
-                    unfinished = None
-            turn = queue.next_turn(connection, user, wish, last_topic=latest.topic if latest else "")
-        if not turn:
+            resumed = _resumed(connection, user, wish, latest)
+            planned = resumed or _next_question(connection, user, wish, last_topic=latest.topic if latest else "")
+        if not planned:
             return None
-        question = turn.question
+        if resumed:
+            return _resume(db, _as_attempt(latest), resumed.mode, latest.focus if wish.keep_open else wish.focus)
+        question, mode = planned
         variant_id = draw_variant(variant_pool(db, question.revision_id), question.last_variant_id, question.kind)
         with db.writing(student=user.id, synced=False) as connection:
             # Choosing is done outside the lock, so another tab may have been quicker.
-            if _LATEST_ID.first(connection, {"user_id": user.id}) != (latest and (latest.id,)):
+            if _LATEST_STATE.first(connection, {"user_id": user.id}) != (latest and (latest.id, latest.moves)):
                 continue
-            if not unfinished or save_work(connection, unfinished, unfinished.work, clock.now()):
-                return open_attempt(connection, user.id, question, variant_id, turn.mode, wish.focus)
+            if latest and not latest.closed_at and latest.mode != Mode.PRACTICE:
+                set_aside = _as_attempt(latest)
+                save_work(connection, set_aside, set_aside.work, clock.now())
+            return open_attempt(connection, user.id, question, variant_id, mode, wish.focus)
+
+
+def resumed_question(connection: Connection, user: User, wish: Wish) -> Planned | None:
+    """The question of the open attempt, if that is what `next_attempt` would give."""
+    return _resumed(connection, user, wish, _LATEST.first(connection, {"user_id": user.id}))
+
+
+def _resumed(connection: Connection, user: User, wish: Wish, latest: Record | None) -> Planned | None:
+    if not latest or latest.closed_at or not (question := find_askable(connection, user, wish, latest.question_id)):
+        return None
+    mode = mode_on(user.today(), question.due, latest.mode)
+    if mode == Mode.PRACTICE:
+        is_wanted = wish.focus and wish.focus == latest.focus
+    else:
+        is_wanted = latest.moves or not wish.is_narrow
+    return Planned(question, mode) if is_wanted or wish.keep_open else None
+
+
+def _resume(db: Database, attempt: Attempt, mode: Mode, focus: str) -> Attempt:
+    """The attempt takes the focus that was last asked for, which is where its Next button leads."""
+    if (attempt.mode, attempt.focus) != (mode, focus):
+        still_open = attempts.update().filter_by(id=attempt.id, closed_at=None)
+        with db.writing(student=attempt.user_id, synced=False) as connection:
+            connection.execute(still_open.values(mode=mode, focus=focus))
+    return replace(attempt, mode=mode, focus=focus)
+
+
+def _next_question(connection: Connection, user: User, wish: Wish, last_topic: str) -> Planned | None:
+    scheduled = DayPlan(connection, user, wish, user.today()).questions(last_topic)
+    if not wish.is_narrow and (first := next(scheduled, None)):
+        return first
+    question = next_to_practise(connection, user, wish) if wish.focus else None
+    return Planned(question, Mode.PRACTICE) if question else None
 
 
 def open_attempt(
@@ -103,7 +142,9 @@ def open_attempt(
 def save_work(connection: Connection, attempt: Attempt, work: Work, closed_at: datetime | None) -> Attempt | None:
     """None if another request changed the attempt after it was read: that is how a double click counts once."""
     values = {"work": work.model_dump(exclude_defaults=True), "closed_at": closed_at, "moves": attempt.moves + 1}
-    if not _SAVE.update(connection, {"attempt_id": attempt.id, "moves_read": attempt.moves, **values}):
+    if not _SAVE.update(
+        connection, {"attempt_id": attempt.id, "moves_read": attempt.moves, "mode": attempt.mode, **values}
+    ):
         return None
     return replace(attempt, work=work, closed_at=closed_at, moves=attempt.moves + 1)
 
@@ -116,9 +157,3 @@ def draw_variant(pool: Sequence[Pooled], last_id: int | None, kind: str) -> int:
     after_lenient = Pooled(last_id or 0, True) in pool
     fresh = [variant for variant in pool if variant.id != last_id and not (after_lenient and variant.lenient)]
     return random.choice(fresh or pool).id
-
-
-def _still_wanted(attempt: Attempt, wish: queue.Wish) -> bool:
-    if attempt.moves or wish.keep_open:
-        return True
-    return attempt.focus == wish.focus or not (wish.is_narrow or attempt.mode == Mode.PRACTICE)

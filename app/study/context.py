@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from app.study.attempts import find_attempt
+from app.study.queue import Wish
 from app.study.work import Attempt
 from app.web.context import current_db, current_user
 from app.web.openapi import Text
@@ -47,6 +48,12 @@ def how_it_reads(prompt: str) -> ResponseReturnValue:
         return jsonify(read_as=reading.read_number(request.args["text"], request.args["unit"], prompt).read_as)
     except ValueError as error:
         return jsonify(reason=str(error))
+
+
+def current_wish(focus: str = "") -> Wish:
+    """What a page may ask, on the screen that the browser last reported."""
+    screen = request.cookies.get("__Host-screen") or request.cookies.get("screen")
+    return Wish(focus, small_screen=screen == "small")
 
 
 def own_attempt(token: str) -> Attempt:

@@ -6,7 +6,8 @@ from datetime import date
 from sqlalchemy import Connection, bindparam, func, or_, select
 
 from app.accounts.users import User, clean_name
-from app.classes.tables import classes, memberships
+from app.catalog.visibility import own_classes
+from app.classes.tables import classes
 from app.database.prepared import Prepared
 from app.database.rows import Record, add
 from app.errors import Refused
@@ -14,21 +15,16 @@ from app.study.tables import exams
 
 MAX_EXAMS = 50
 
-_MY_CLASSES = (
-    select(memberships.c.class_id)
-    .join(classes)
-    .where(memberships.c.user_id == bindparam("viewer"), ~memberships.c.dropped, ~classes.c.archived)
-)
 _UPCOMING = Prepared(
     select(exams)
-    .where(or_(exams.c.user_id == bindparam("viewer"), exams.c.class_id.in_(_MY_CLASSES)))
+    .where(or_(exams.c.user_id == bindparam("viewer"), exams.c.class_id.in_(own_classes(classes.c.id))))
     .where(exams.c.day.between(bindparam("today"), bindparam("until")))
-    .order_by(exams.c.day)
+    .order_by(exams.c.day, exams.c.id)
 )
 
 
-def upcoming_exams(connection: Connection, user: User, until: date = date.max) -> Sequence[Record]:
-    return _UPCOMING.all(connection, {"viewer": user.id, "today": user.today(), "until": until})
+def upcoming_exams(connection: Connection, user: User, since: date, until: date = date.max) -> Sequence[Record]:
+    return _UPCOMING.all(connection, {"viewer": user.id, "today": since, "until": until})
 
 
 def add_exam(connection: Connection, name: str, day: date, topics: Sequence[str], today: date, **owner: int) -> None:

@@ -1,28 +1,30 @@
 """The review log, and everything that follows from it. No other module writes reviews, or what is derived."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, func, select, true
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, func, select
 
 from app import clock
 from app.catalog.tables import questions
 from app.database.prepared import Prepared
 from app.database.rows import add, put
+from app.study import latest, summaries, tables
 from app.study.sm2 import Card
-from app.study.summaries import Review, include, replay
-from app.study.tables import amendments, cards, reviews, summaries, tallies
-from app.study.work import MOVES_CARD, Attempt, Verdict, grade_for
+from app.study.tables import amendments, cards, marks, reviews, tallies
+from app.study.work import MOVES_CARD, Attempt, Review, Verdict, grade_for
 
 MAX_SECONDS = 3600  # a tab left open overnight is not time spent
 
 # Reviews as they stand now: select from AMENDED, and read these in place of the columns of `reviews`.
 AMENDED = reviews.outerjoin(amendments, (amendments.c.review_id == reviews.c.id) & amendments.c.current)
-VERDICT = func.coalesce(amendments.c.verdict, reviews.c.verdict).label("verdict")
+VERDICT = func.coalesce(reviews.c.ruling, amendments.c.verdict, reviews.c.verdict).label("verdict")
+UNRULED_VERDICT = func.coalesce(amendments.c.verdict, reviews.c.verdict).label("verdict")
 GRADE = func.coalesce(amendments.c.grade, reviews.c.grade).label("grade")
 MISTAKE = case((amendments.c.id.is_(None), reviews.c.mistake), else_=amendments.c.mistake).label("mistake")
 KEYED_VARIANT = func.coalesce(amendments.c.variant_id, reviews.c.variant_id).label("keyed_variant_id")
@@ -48,139 +50,163 @@ class Amendment:
     note: str = ""
 
 
-def record(connection: Connection, attempt: Attempt, day: date, now: datetime) -> None:
+def record(connection: Connection, attempt: Attempt, day: date, now: datetime) -> int:
+    """Log a closed attempt, and return the review's id."""
     work = attempt.work
-    grade = grade_for(work.correct, work.aid)
     facts: dict[str, Any] = {
         "user_id": attempt.user_id,
         "class_id": attempt.class_id,
         "question_id": attempt.question_id,
-        "variant_id": attempt.variant_id,
+        "lineage": attempt.lineage,
+        "mode": attempt.mode,
         "day": day,
+        "answered_at": now,
         "seconds": min(MAX_SECONDS, max(0, int((now - attempt.opened_at).total_seconds()))),
+        "variant_id": attempt.variant_id,
         "verdict": Verdict.CORRECT if work.correct else Verdict.WRONG,
+        "grade": grade_for(work.correct, work.aid),
         "mistake": work.mistake,
     }
-    review_id = add(
-        connection,
-        reviews,
-        attempt_id=attempt.id,
-        lineage=attempt.lineage,
-        mode=attempt.mode,
-        answered_at=now,
-        answers=[part.answer for part in work.parts],
-        aid=work.aid,
-        grade=grade,
-        **facts,
-    )
-    include(connection, Review(review_id, **facts))
-    _tally(connection, work.correct, user_id=attempt.user_id, day=day, class_id=attempt.class_id, mode=attempt.mode)
+    answers = [part.answer for part in work.parts]
+    review = Review(add(connection, reviews, attempt_id=attempt.id, answers=answers, aid=work.aid, **facts), **facts)
+    summaries.include(connection, review)
+    latest.include(connection, review)
+    if not _ADD_TO_TALLY.update(connection, _tally_change(review, 1, int(work.correct), 0)):
+        add(connection, tallies, **{key: facts[key] for key in _TALLY_KEY}, answered=1, correct=int(work.correct))
     if attempt.mode in MOVES_CARD:
-        key = {"user_id": attempt.user_id, "lineage": attempt.lineage}
-        card = Card(*_CARD.first(connection, key) or ())
-        put(connection, cards, **key, **vars(card.after(grade, day)))
+        card = (find_card(connection, attempt) or Card()).after(review.grade, day)
+        put(connection, cards, user_id=attempt.user_id, lineage=attempt.lineage, **vars(card))
+    return review.id
+
+
+def find_card(connection: Connection, attempt: Attempt) -> Card | None:
+    row = _CARD.first(connection, {"user_id": attempt.user_id, "lineage": attempt.lineage})
+    return Card(*row) if row else None
 
 
 def amend(connection: Connection, changes: Sequence[Amendment], author_id: int | None) -> None:
-    """Add amendments, at most one for each review, and replay the cards that they touch."""
+    """Add amendments, at most one for each review, and replay what they touch."""
     shared = {"current": True, "author_id": author_id, "created_at": clock.now()}
-    touched: dict[int, set[str]] = defaultdict(set)  # lineages, by student
-    for start in range(0, len(changes), _BATCH):
-        batch = {change.review_id: change for change in changes[start : start + _BATCH]}
-        before = connection.execute(_STANDING.where(reviews.c.id.in_(batch))).all()
-        connection.execute(amendments.update().where(amendments.c.review_id.in_(batch)).values(current=False))
-        connection.execute(amendments.insert(), [vars(change) | shared for change in batch.values()])
-        gains = [
-            {f"key_{key}": row._mapping[key] for key in _TALLY_KEY}
-            | {"more": 0, "more_correct": (batch[row.id].verdict == Verdict.CORRECT) - (row.verdict == Verdict.CORRECT)}
-            for row in before
-        ]
-        connection.execute(_ADD_TO_TALLY.statement, gains)
-        for row in before:
-            touched[row.user_id].add(row.lineage)
-    for start in range(0, len(touched), _BATCH):
-        students = list(touched)[start : start + _BATCH]
-        lineages = {lineage for student in students for lineage in touched[student]}
-        _replay_cards(connection, students, lineages)
-        _replay_summaries(connection, students, lineages)
+    by_review = {change.review_id: change for change in changes}
+    with _following(connection, list(by_review)):
+        for batch in _batches(list(by_review), _REVIEWS_AT_ONCE):
+            connection.execute(amendments.update().where(amendments.c.review_id.in_(batch)).values(current=False))
+            connection.execute(amendments.insert(), [vars(by_review[review_id]) | shared for review_id in batch])
+
+
+def set_ruling(connection: Connection, review_ids: Sequence[int], ruling: Verdict | None) -> None:
+    """Make these quiz answers count as right, or as void, however they are marked. None takes that back."""
+    with _following(connection, review_ids):
+        for batch in _batches(review_ids, _REVIEWS_AT_ONCE):
+            connection.execute(reviews.update().where(reviews.c.id.in_(batch)).values(ruling=ruling))
 
 
 def replayed_cards(
     connection: Connection, *conditions: Any, as_if: Sequence[Amendment] = ()
 ) -> dict[tuple[int, str], Card]:
     """What the log says that the cards are, by student and lineage; or would say, after the amendments `as_if`."""
-    supposed = {change.review_id: (change.verdict, change.grade) for change in as_if}
-    moves = (
-        select(*reviews.c["id", "user_id", "lineage", "day"], VERDICT, GRADE)
-        .select_from(AMENDED)
-        .where(reviews.c.mode.in_(MOVES_CARD), *conditions)
-        .order_by(reviews.c.id)
+    supposed = {change.review_id: change for change in as_if}
+    logged = (
+        review._replace(verdict=change.verdict, grade=change.grade) if (change := supposed.get(review.id)) else review
+        for review in _read(connection, *conditions)
     )
-    replayed: dict[tuple[int, str], Card] = defaultdict(Card)
-    for review_id, user_id, lineage, day, *standing in connection.execute(moves):
-        verdict, grade = supposed.get(review_id, standing)
-        if verdict != Verdict.VOID:
-            replayed[user_id, lineage] = replayed[user_id, lineage].after(grade, day)
-    return dict(replayed)
+    return _cards_after(review for review in logged if review.verdict != Verdict.VOID)
 
 
 def rebuild(connection: Connection, students: Collection[int]) -> None:
-    """Derive these students' cards, summaries and tallies afresh, after reviews were added or removed in bulk."""
-    _replay_cards(connection, students)
-    _replay_summaries(connection, students)
+    """Derive these students' cards, marks, summaries and tallies afresh, after their reviews changed in bulk."""
     key = [reviews.c[name] for name in _TALLY_KEY]
-    counted = select(*key, func.count(), func.count().filter(VERDICT == Verdict.CORRECT)).select_from(AMENDED)
-    connection.execute(tallies.delete().where(tallies.c.user_id.in_(students)))
-    connection.execute(
-        tallies.insert().from_select(list(tallies.c), counted.where(reviews.c.user_id.in_(students)).group_by(*key))
-    )
+    counts = (func.count().filter(VERDICT.in_([verdict])) for verdict in (Verdict.CORRECT, Verdict.VOID))
+    counted = select(*key, func.count(), *counts).select_from(AMENDED).group_by(*key)
+    for some in _batches(list(students), _REBUILT_AT_ONCE):
+        _replay(connection, some)
+        connection.execute(tallies.delete().where(tallies.c.user_id.in_(some)))
+        connection.execute(tallies.insert().from_select(list(tallies.c), counted.where(reviews.c.user_id.in_(some))))
 
 
-def _replay_cards(connection: Connection, students: Collection[int], lineages: Collection[str] = ()) -> None:
+@contextmanager
+def _following(connection: Connection, review_ids: Sequence[int]) -> Iterator[None]:
+    """Bring all that is derived from these reviews up to date with what the block does to them."""
+
+    def read() -> list[Review]:
+        batches = _batches(review_ids, _REVIEWS_AT_ONCE)
+        return [review for batch in batches for review in _read(connection, reviews.c.id.in_(batch))]
+
+    before = read()
+    yield
+    changes = [
+        _tally_change(new, 0, _gain(old, new, Verdict.CORRECT), _gain(old, new, Verdict.VOID))
+        for old, new in zip(before, read(), strict=True)
+        if old.verdict != new.verdict
+    ]
+    if changes:
+        connection.execute(_ADD_TO_TALLY.statement, changes)
+    lineages = {review.lineage for review in before}
+    for students in _batches(list({review.user_id for review in before}), _REVIEWS_AT_ONCE):
+        _replay(connection, students, lineages)
+
+
+def _replay(connection: Connection, students: Collection[int], lineages: Collection[str] = ()) -> None:
+    """Write the cards, marks and summaries of these students again: all of them, or those of some lineages."""
+
     def chosen(table: Table) -> ColumnElement[bool]:
-        return table.c.user_id.in_(students) & (table.c.lineage.in_(lineages) if lineages else true())
+        if not lineages:
+            return table.c.user_id.in_(students)
+        if "lineage" in table.c:
+            return table.c.user_id.in_(students) & table.c.lineage.in_(lineages)
+        of_lineages = select(questions.c.id).where(questions.c.lineage.in_(lineages))
+        return table.c.user_id.in_(students) & table.c.question_id.in_(of_lineages)
 
-    replayed = replayed_cards(connection, chosen(reviews))
-    connection.execute(cards.delete().where(chosen(cards)))
-    if replayed:
-        rows = [{"user_id": user, "lineage": lineage, **vars(card)} for (user, lineage), card in replayed.items()]
-        connection.execute(cards.insert(), rows)
+    def rewrite(table: Table, rows: list[dict[str, Any]]) -> None:
+        connection.execute(table.delete().where(chosen(table)))
+        if rows:
+            connection.execute(table.insert(), rows)
 
-
-def _replay_summaries(connection: Connection, students: Collection[int], lineages: Collection[str] = ()) -> None:
-    logged = _SUMMARISED.where(reviews.c.user_id.in_(students))
-    stale = summaries.delete().where(summaries.c.user_id.in_(students))
-    if lineages:
-        logged = logged.where(reviews.c.lineage.in_(lineages))
-        stale = stale.where(
-            summaries.c.question_id.in_(select(questions.c.id).where(questions.c.lineage.in_(lineages)))
-        )
-    rows = replay(map(Review._make, connection.execute(logged)))
-    connection.execute(stale)
-    if rows:
-        connection.execute(summaries.insert(), rows)
+    counted = [review for review in _read(connection, chosen(reviews)) if review.verdict != Verdict.VOID]
+    replayed = _cards_after(counted).items()
+    rewrite(cards, [{"user_id": user_id, "lineage": lineage, **vars(card)} for (user_id, lineage), card in replayed])
+    rewrite(tables.summaries, summaries.replay(counted))
+    rewrite(marks, latest.replay(counted, connection.execute(marks.select().where(chosen(marks)))))
 
 
-def _tally(connection: Connection, correct: bool, **key: object) -> None:
-    gain = {f"key_{name}": value for name, value in key.items()} | {"more": 1, "more_correct": int(correct)}
-    if not _ADD_TO_TALLY.update(connection, gain):
-        add(connection, tallies, **key, answered=1, correct=int(correct))
+def _cards_after(logged: Iterable[Review]) -> dict[tuple[int, str], Card]:
+    replayed: dict[tuple[int, str], Card] = defaultdict(Card)
+    for review in logged:
+        if review.mode in MOVES_CARD:
+            key = review.user_id, review.lineage
+            replayed[key] = replayed[key].after(review.grade, review.day)
+    return dict(replayed)
 
 
-_BATCH = 5000  # within both databases' limits on parameters
+def _read(connection: Connection, *conditions: Any) -> Iterator[Review]:
+    return map(Review._make, connection.execute(_STANDING.where(*conditions)))
+
+
+def _gain(old: Review, new: Review, verdict: Verdict) -> int:
+    return (new.verdict == verdict) - (old.verdict == verdict)
+
+
+def _tally_change(review: Review, answered: int, correct: int, voided: int) -> dict[str, object]:
+    key = {f"key_{name}": getattr(review, name) for name in _TALLY_KEY}
+    return key | {"more_answered": answered, "more_correct": correct, "more_voided": voided}
+
+
+def _batches(ids: Sequence[int], size: int) -> Iterator[Sequence[int]]:
+    return (ids[start : start + size] for start in range(0, len(ids), size))
+
+
+_REVIEWS_AT_ONCE = 5000  # within both databases' limits on parameters
+_REBUILT_AT_ONCE = 50  # students, whose whole logs are then in memory
 _TALLY_KEY = [column.name for column in tallies.primary_key]
 _CARD = Prepared(select(*CARD_COLUMNS).filter_by(user_id=bindparam("user_id"), lineage=bindparam("lineage")))
-_STANDING = select(reviews.c.id, reviews.c.lineage, VERDICT, *(reviews.c[key] for key in _TALLY_KEY)).select_from(
-    AMENDED
-)
-_SUMMARISED = (
-    select(*reviews.c["id", "user_id", "class_id", "question_id"], KEYED_VARIANT, *reviews.c["day", "seconds"])
-    .add_columns(VERDICT, MISTAKE)
+_STANDING = (
+    select(*reviews.c["id", "user_id", "class_id", "question_id", "lineage", "mode", "day", "answered_at", "seconds"])
+    .add_columns(KEYED_VARIANT, VERDICT, GRADE, MISTAKE)
     .select_from(AMENDED)
     .order_by(reviews.c.id)
 )
 _ADD_TO_TALLY = Prepared(
     tallies.update()
     .where(*(tallies.c[key] == bindparam(f"key_{key}") for key in _TALLY_KEY))
-    .values(answered=tallies.c.answered + bindparam("more"), correct=tallies.c.correct + bindparam("more_correct"))
+    .values({name: tallies.c[name] + bindparam(f"more_{name}") for name in ("answered", "correct", "voided")})
 )

@@ -1,30 +1,35 @@
-"""Which question comes next. Limits, retries, exams and suspension are decided here, and never change a card."""
+"""What a student is asked, and in what order. Limits, retries and exams are decided here, and never change a card.
+
+`DayPlan` is the one definition of a day's questions. The next question is the first of today's plan, and every count,
+forecast and reminder reads the same plan.
+"""
 
 import math
+import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Integer, bindparam, func, or_, select
 
 from app import clock
 from app.accounts.users import User
 from app.catalog.tables import questions
-from app.catalog.visibility import TODAY, viewer, visible_questions
+from app.catalog.visibility import TODAY, in_topics, own_classes, visible_questions
 from app.classes.tables import classes
 from app.database.prepared import Prepared
 from app.database.rows import Query, Record
-from app.database.schema import Moment
 from app.study.exams import upcoming_exams
-from app.study.tables import AWAITS_RETRY, cards, marks, tallies
-from app.study.work import Mode
+from app.study.tables import AWAITS_RETRY, cards, marks, reviews, tallies
+from app.study.work import Mode, mode_on
 
 RETRY_GAP = timedelta(minutes=3)  # unless nothing else is left
 EXAM_RUN_UP = timedelta(days=14)
 
-# What a student can ask to practise, besides "topic:SLUG".
+# What a student can ask to practise, besides "topic:ADDRESS".
 ANYTHING, MISTAKES = "anything", "mistakes"
 
 
@@ -39,10 +44,14 @@ class Wish:
         return self.focus not in ("", ANYTHING)
 
 
-@dataclass(frozen=True)
-class Turn:
+class Planned(NamedTuple):
     question: Record
     mode: Mode
+
+    @property
+    def is_retry(self) -> bool:
+        """A question missed in a quiz is tried again too, but as a new one if it has no card yet."""
+        return self.mode == Mode.RETRY or (self.mode == Mode.NEW and bool(self.question.retries))
 
 
 def studied(*columns: Any) -> Query:
@@ -54,7 +63,105 @@ def studied(*columns: Any) -> Query:
     return visible_questions(*columns).outerjoin(cards, mine[cards]).outerjoin(marks, mine[marks])
 
 
-def _asked_today(mode: Mode) -> ColumnElement[int]:
+IS_SUSPENDED = marks.c.suspended.is_(True)
+IS_PUT_OFF = marks.c.put_off_until.is_not(None) & (marks.c.put_off_until > TODAY)
+NEEDS_LARGER_SCREEN = questions.c.kind == bindparam("withheld_kind")
+
+# It takes the parameters that `asking` gives.
+ASKABLE = studied(
+    *questions.c["id", "class_id", "lineage", "topic", "kind", "revision_id"],
+    marks.c.variant_id.label("last_variant_id"),
+).where(~IS_SUSPENDED, ~IS_PUT_OFF, ~NEEDS_LARGER_SCREEN)
+
+
+def asking(user: User, wish: Wish, day: date) -> dict[str, Any]:
+    return {"viewer": user.id, "today": day, "withheld_kind": "kernel" if wish.small_screen else ""}
+
+
+class DayPlan:
+    """One study day's questions. A day to come is planned as if the lineages in `earlier` had been answered."""
+
+    def __init__(
+        self, connection: Connection, user: User, wish: Wish, day: date, earlier: Collection[str] = ()
+    ) -> None:
+        self.connection, self.user, self.day = connection, user, day
+        self.parameters = asking(user, wish, day)
+        self.earlier = earlier
+        self.modes: dict[str, Mode] = {}  # of what is planned so far, by lineage
+        self.counts: Counter[tuple[int, Mode]] = Counter()  # the same, by class and mode
+
+    def questions(self, last_topic: str = "", resumed: Planned | None = None) -> Iterator[Planned]:
+        """In the order of asking. It reads no more than it must, so taking only the first is cheap."""
+        if resumed:
+            yield self._add(*resumed)
+        # Retries are asked whatever the limits say, so they are planned first, even those that are asked last.
+        missed = _RETRIES.all(self.connection, self.parameters)
+        retries = [self._add(row, Mode.RETRY) for row in self._unplanned(missed)]
+        rested_by = clock.now() - RETRY_GAP
+        yield from (each for each in retries if each.question.seen_at <= rested_by)
+        due = list(self._due())
+        random.shuffle(due)
+        yield from sorted(due, key=lambda each: (each.question.topic == last_topic, each.question.interval))
+        for exam in upcoming_exams(self.connection, self.user, self.day, until=self.day + EXAM_RUN_UP):
+            yield from self._share_of(exam)
+        yield from self._new()
+        yield from (each for each in retries if each.question.seen_at > rested_by)
+
+    def _due(self) -> Iterator[Planned]:
+        for row in self._unplanned(_DUE.all(self.connection, self.parameters)):
+            if row.due == self.day or self._room(row.class_id, Mode.BACKLOG) > 0:
+                yield self._add(row, Mode.DUE)
+
+    def _share_of(self, exam: Record) -> Iterator[Planned]:
+        """The day's share of the questions that would not otherwise come round in the run-up to an exam."""
+        covered = _LAST_ANSWERED.where(in_topics(exam.topics))
+        if exam.class_id:
+            covered = covered.where(questions.c.class_id == exam.class_id)
+        rows = {row.lineage: row for row in self.connection.execute(covered, self.parameters)}.values()
+        modes_today = {row.lineage: row.mode for row in rows if row.day == self.day} | self.modes
+        # A card that fell due today would have been asked anyway, so it is no part of the share.
+        done = sum(modes_today.get(row.lineage, Mode.DUE) != Mode.DUE for row in rows)
+        owed = [
+            row
+            for row in self._unplanned(rows)
+            if (not row.day or row.day < exam.day - EXAM_RUN_UP) and not (row.due and self.day <= row.due < exam.day)
+        ]
+        share = math.ceil((len(owed) + done) / max(1, (exam.day - self.day).days))
+        return (self._add(row, Mode.EXAM) for row in owed[: max(0, share - done)])
+
+    def _new(self) -> Iterator[Planned]:
+        for class_id in self._limits:
+            # New questions wait until the student has caught up with what is overdue.
+            if (room := self._room(class_id, Mode.NEW)) > 0 and self._room(class_id, Mode.BACKLOG) > 0:
+                most = room + len(self.modes) + len(self.earlier)  # any of those may be among the rows
+                rows = _NEW.all(self.connection, self.parameters | {"class_id": class_id, "most": most})
+                yield from (self._add(row, Mode.NEW) for row in list(self._unplanned(rows))[:room])
+
+    def _unplanned(self, rows: Iterable[Record]) -> Iterator[Record]:
+        return (row for row in rows if row.lineage not in self.modes and row.lineage not in self.earlier)
+
+    def _add(self, question: Record, asked_as: Mode) -> Planned:
+        mode = self.modes[question.lineage] = mode_on(self.day, question.due, asked_as)
+        self.counts[question.class_id, mode] += 1
+        return Planned(question, mode)
+
+    def _room(self, class_id: int, mode: Mode) -> int:
+        limits = self._limits.get(class_id, {})  # the student may have been dropped a moment ago
+        return limits.get(mode, 0) - self.counts[class_id, mode]
+
+    @cached_property
+    def _limits(self) -> dict[int, dict[Mode, int]]:
+        """What each class's daily limits still allow, after the answers already given that day."""
+        rows = _LIMITS.all(self.connection, self.parameters)
+        return {row.id: {Mode.NEW: row.new, Mode.BACKLOG: row.backlog} for row in rows}
+
+
+def find_askable(connection: Connection, user: User, wish: Wish, question_id: int) -> Record | None:
+    row: Record | None = _BY_ID.first(connection, asking(user, wish, user.today()) | {"question_id": question_id})
+    return row
+
+
+def _answered_today(mode: Mode) -> ColumnElement[int]:
     count = select(tallies.c.answered).where(
         tallies.c.user_id == bindparam("viewer"),
         tallies.c.day == TODAY,
@@ -64,128 +171,35 @@ def _asked_today(mode: Mode) -> ColumnElement[int]:
     return func.coalesce(count.scalar_subquery(), 0)
 
 
-_NEW_ROOM = classes.c.new_per_day - _asked_today(Mode.NEW)
-_BACKLOG_ROOM = classes.c.backlog_per_day - _asked_today(Mode.BACKLOG)
-
-_PRACTISABLE = studied(
-    *questions.c["id", "class_id", "lineage", "topic", "kind", "revision_id"],
-    marks.c.variant_id.label("last_variant_id"),
-).where(
-    marks.c.suspended.is_not(True),
-    or_(marks.c.put_off_until.is_(None), marks.c.put_off_until <= TODAY),
-    questions.c.kind != bindparam("withheld_kind"),
+# Of two classes that hold one question, the newer asks it.
+_NEWEST_CLASS = classes.c.id.desc()
+_LIMITS = Prepared(
+    own_classes(
+        classes.c.id,
+        (classes.c.new_per_day - _answered_today(Mode.NEW)).label("new"),
+        (classes.c.backlog_per_day - _answered_today(Mode.BACKLOG)).label("backlog"),
+    ).order_by(_NEWEST_CLASS)
 )
-_ASKABLE = _PRACTISABLE.add_columns(cards.c.due)  # without it, the databases skip the cards
-_SAME_TOPIC = questions.c.topic == bindparam("last_topic")
-# Cards from earlier days, then those never seen, then today's.
-_STALEST_FIRST = (func.coalesce(marks.c.seen_at, bindparam("day_start", type_=Moment)), questions.c.position)
+_SCHEDULED = ASKABLE.add_columns(cards.c.due, *marks.c["retries", "put_off_until"])
 _IS_NEW = cards.c.due.is_(None)
-_STALEST = _PRACTISABLE.order_by(*_STALEST_FIRST).limit(1)
-
-_RETRY = Prepared(_ASKABLE.add_columns(marks.c.seen_at).where(AWAITS_RETRY).order_by(marks.c.seen_at).limit(1))
+_BY_ID = Prepared(_SCHEDULED.where(questions.c.id == bindparam("question_id")))
+_RETRIES = Prepared(
+    _SCHEDULED.add_columns(marks.c.seen_at)
+    .where(AWAITS_RETRY, or_(_IS_NEW, cards.c.due > TODAY))
+    .order_by(marks.c.review_id, _NEWEST_CLASS)
+)
 _DUE = Prepared(
-    _ASKABLE.where(cards.c.due <= TODAY, (cards.c.due == TODAY) | (_BACKLOG_ROOM > 0))
-    .order_by(_SAME_TOPIC, cards.c.interval, func.random())
-    .limit(1)
+    _SCHEDULED.add_columns(cards.c.interval)
+    .where(cards.c.due <= TODAY)
+    .order_by(cards.c.interval, _NEWEST_CLASS, questions.c.id)
 )
-_NEW = Prepared(_ASKABLE.where(_NEW_ROOM > 0, _BACKLOG_ROOM > 0, _IS_NEW).order_by(questions.c.position).limit(1))
-_PRACTICE = Prepared(_STALEST)
-_TOPIC_PRACTICE = Prepared(_STALEST.where(questions.c.topic == bindparam("topic")))
-_MISTAKE_PRACTICE = Prepared(_STALEST.where(marks.c.missed))
-_WAITING = Prepared(
-    _ASKABLE.add_columns(marks.c.retries, _NEW_ROOM.label("new_room"), _BACKLOG_ROOM.label("backlog_room")).where(
-        or_(_IS_NEW, cards.c.due <= TODAY, AWAITS_RETRY)
-    )
+_NEW = Prepared(
+    _SCHEDULED.where(classes.c.id == bindparam("class_id"), _IS_NEW)
+    .order_by(questions.c.position)
+    .limit(bindparam("most", type_=Integer))
 )
-_STILL_ASKABLE = Prepared(_ASKABLE.where(questions.c.id == bindparam("question_id")))
-
-
-def next_turn(connection: Connection, user: User, wish: Wish, last_topic: str) -> Turn | None:
-    given: dict[str, Any] = _parameters(user, wish) | {"last_topic": last_topic}
-
-    def first(statement: Prepared, **more: object) -> Any:
-        return statement.first(connection, given | more)
-
-    if wish.is_narrow:
-        statement = _MISTAKE_PRACTICE if wish.focus == MISTAKES else _TOPIC_PRACTICE
-        question = first(statement, topic=wish.focus.removeprefix("topic:"))
-        return Turn(question, Mode.PRACTICE) if question else None
-    retry = first(_RETRY)
-    ripe = retry and retry.due and retry.due > given["today"] and retry.seen_at <= clock.now() - RETRY_GAP
-    if question := retry if ripe else first(_DUE):
-        return Turn(question, _mode(question.due, given["today"], Mode.RETRY))
-    if question := next(_before_exams(connection, user, given), None):
-        return Turn(question, _mode(question.due, given["today"], Mode.EXAM))
-    if question := first(_NEW) or retry:
-        return Turn(question, _mode(question.due, given["today"], Mode.RETRY))
-    question = first(_PRACTICE) if wish.focus else None
-    return Turn(question, Mode.PRACTICE) if question else None
-
-
-def is_askable(connection: Connection, user: User, wish: Wish, question_id: int) -> bool:
-    return bool(_STILL_ASKABLE.first(connection, _parameters(user, wish) | {"question_id": question_id}))
-
-
-@dataclass(frozen=True)
-class Workload:
-    """What is left of today."""
-
-    due: int
-    new: int
-    retries: int
-    for_exams: int
-    backlog_later: int  # overdue, and kept for later days
-
-    @property
-    def total(self) -> int:
-        return self.due + self.new + self.retries + self.for_exams
-
-
-def workload(connection: Connection, user: User, wish: Wish) -> Workload:
-    given = _parameters(user, wish)
-    today = given["today"]
-    for_exams = {question.lineage for question in _before_exams(connection, user, given)}
-    by_lineage = {row.lineage: row for row in _WAITING.all(connection, given)}.values()
-    due = new = retries = later = 0
-    for class_id in {row.class_id for row in by_lineage}:
-        rows = [row for row in by_lineage if row.class_id == class_id]
-        modes = Counter(_mode(row.due, today, Mode.RETRY) if row.due or not row.retries else Mode.RETRY for row in rows)
-        portion = max(0, min(modes[Mode.BACKLOG], rows[0].backlog_room))
-        due += modes[Mode.DUE] + portion
-        later += modes[Mode.BACKLOG] - portion
-        retries += modes[Mode.RETRY]
-        unseen_for_exams = sum(row.lineage in for_exams for row in rows if not row.due)
-        if portion < rows[0].backlog_room:
-            new += max(0, min(modes[Mode.NEW], rows[0].new_room) - unseen_for_exams)
-    return Workload(due, new, retries, len(for_exams), later)
-
-
-def _before_exams(connection: Connection, user: User, given: dict[str, Any]) -> Iterator[Record]:
-    """Today's share of the questions that would not otherwise come round in the run-up to an exam."""
-    today: date = given["today"]
-    for exam in upcoming_exams(connection, user, until=today + EXAM_RUN_UP):
-        covered = _ASKABLE.add_columns(marks.c.seen_at).where(questions.c.topic.in_(exam.topics))
-        if exam.class_id:
-            covered = covered.where(questions.c.class_id == exam.class_id)
-        rows = {row.lineage: row for row in connection.execute(covered.order_by(questions.c.position), given)}.values()
-        run_up_start = clock.day_start(exam.day - EXAM_RUN_UP, user.time_zone)
-        done = sum(1 for row in rows if row.seen_at and row.seen_at >= given["day_start"])
-        owed = [
-            row
-            for row in rows
-            if (not row.seen_at or row.seen_at < run_up_start) and not (row.due and today <= row.due < exam.day)
-        ]
-        share = math.ceil((len(owed) + done) / max(1, (exam.day - today).days))
-        yield from owed[: max(0, share - done)]
-
-
-def _mode(due: date | None, today: date, early: Mode) -> Mode:
-    return Mode.NEW if due is None else Mode.BACKLOG if due < today else Mode.DUE if due == today else early
-
-
-def _parameters(user: User, wish: Wish) -> dict[str, Any]:
-    given = viewer(user)
-    return given | {
-        "withheld_kind": "kernel" if wish.small_screen else "",
-        "day_start": clock.day_start(given["today"], user.time_zone),
-    }
+_LAST_ANSWERED = (
+    _SCHEDULED.add_columns(*reviews.c["day", "mode"])
+    .outerjoin(reviews, reviews.c.id == marks.c.review_id)
+    .order_by(classes.c.id, questions.c.position)
+)

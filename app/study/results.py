@@ -31,6 +31,11 @@ class Result:
     lapses: int | None
     retries: int | None
     suspended: bool | None
+    put_off_until: date | None
+
+    @property
+    def comes_back(self) -> date | None:
+        return self.due and max(self.due, self.put_off_until or self.due)
 
     @property
     def ratings(self) -> tuple[int, ...]:
@@ -41,7 +46,7 @@ class Result:
 
 _RESULT = Prepared(
     select(*reviews.c["id", "mode", "aid"], VERDICT, GRADE, KEYED_VARIANT, reviews.c.verdict, amendments.c.note)
-    .add_columns(*cards.c["due", "lapses"], *marks.c["retries", "suspended"])
+    .add_columns(*cards.c["due", "lapses"], *marks.c["retries", "suspended", "put_off_until"])
     .select_from(AMENDED)
     .outerjoin(cards, (cards.c.user_id == reviews.c.user_id) & (cards.c.lineage == reviews.c.lineage))
     .outerjoin(marks, (marks.c.user_id == reviews.c.user_id) & (marks.c.lineage == reviews.c.lineage))

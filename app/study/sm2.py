@@ -19,11 +19,23 @@ class Card:
     def after(self, grade: int, day: date) -> "Card":
         if grade < HARD:
             return Card(self.ease, 1, 0, self.lapses + 1, day + timedelta(1))
-        # Only a replay meets this: lapses on days running that a regrade turned into passes were never spaced.
-        if day < self.due:
+        if day < self.due and self._is_too_soon(day):
             return self
-        interval = (1, 6)[self.repetitions] if self.repetitions < 2 else -(-self.interval * self.ease // 100)
-        interval = min(interval, MAX_INTERVAL)
+        interval = _next_interval(self.repetitions, self.interval, self.ease)
         shortfall = EASY - grade
         ease = max(MIN_EASE, self.ease + 10 - shortfall * (8 + 2 * shortfall))
         return Card(ease, interval, self.repetitions + 1, self.lapses, day + timedelta(interval))
+
+    def _is_too_soon(self, day: date) -> bool:
+        """Whether a right answer came sooner than the card could have been due, however its answers were rated.
+
+        Only a replay meets one: after a regrade turns daily lapses into passes, they were still not spaced.
+        """
+        shortest = 0
+        for repetitions in range(self.repetitions):
+            shortest = _next_interval(repetitions, shortest, MIN_EASE)
+        return (day - self.due).days + self.interval < shortest
+
+
+def _next_interval(repetitions: int, interval: int, ease: int) -> int:
+    return (1, 6)[repetitions] if repetitions < 2 else min(-(-interval * ease // 100), MAX_INTERVAL)

@@ -1,12 +1,15 @@
 """An attempt as its student may see it: the API returns this, and the page draws it."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from app.accounts.users import User
 from app.catalog.explanations import explanation_html
+from app.catalog.lessons import link_lessons
 from app.catalog.revisions import load_variant
 from app.database import Database
 from app.errors import Conflict
@@ -64,7 +67,7 @@ def attempt_state(db: Database, user: User, attempt: Attempt, result: Result | N
     )
     if result:
         _add_result(db, state, attempt, result)
-        state.due = result.due or user.today()
+        state.due = result.comes_back or user.today()
     elif work.walk is not None:
         step = variant.steps[len(work.walk)]
         state.part = asked(step_part(step), 0)
@@ -76,7 +79,15 @@ def attempt_state(db: Database, user: User, attempt: Attempt, result: Result | N
         state.part = asked(variant.parts[len(work.parts)], attempt.id, revealed=work.revealed)
         state.hints_left = len(variant.hints) - work.hints
         state.can_walk = can_walk(variant, work)
+    _link_lessons(state, partial(link_lessons, db, user, attempt.class_id))
     return state
+
+
+def _link_lessons(state: AttemptState, link: Callable[[str], str]) -> None:
+    state.prompt_html, state.hints_html = link(state.prompt_html), list(map(link, state.hints_html))
+    state.explanation_html = state.explanation_html and link(state.explanation_html)
+    for part in filter(None, [state.part, *state.answered]):
+        part.feedback_html, part.back_html = link(part.feedback_html), link(part.back_html)
 
 
 def _add_result(db: Database, state: AttemptState, attempt: Attempt, result: Result) -> None:

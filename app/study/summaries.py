@@ -1,27 +1,14 @@
 """Each student's answers to each question of a class, in one row, so that class reports need not read the log."""
 
 from collections.abc import Iterable
-from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
 from app.database.prepared import Prepared
 from app.database.rows import add, change
 from app.study.tables import summaries
-from app.study.work import Verdict
-
-
-class Review(NamedTuple):
-    id: int
-    user_id: int
-    class_id: int
-    question_id: int
-    variant_id: int
-    day: date
-    seconds: int
-    verdict: str
-    mistake: str | None
+from app.study.work import Review, Verdict
 
 
 def include(connection: Connection, review: Review) -> None:
@@ -36,8 +23,6 @@ def replay(reviews: Iterable[Review]) -> list[dict[str, Any]]:
     """The rows that `include` would leave, given reviews in order."""
     rows: dict[tuple[int, int], dict[str, Any]] = {}
     for review in reviews:
-        if review.verdict == Verdict.VOID:
-            continue
         if not (row := rows.get((review.user_id, review.question_id))):
             rows[review.user_id, review.question_id] = _first(review)
         elif review.mistake:

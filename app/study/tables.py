@@ -19,7 +19,7 @@ attempts = Table(
     Index(None, "user_id", "id"),
 )
 
-# The log. A row is never changed: amendments are added instead.
+# The log. What was answered, and how it was marked, is never changed: amendments are added instead.
 reviews = Table(
     "reviews",
     metadata,
@@ -39,6 +39,7 @@ reviews = Table(
     required("verdict", Text),
     required("grade", Integer),
     Column("mistake", Text),
+    Column("ruling", Text),  # while the question is credited or dropped in its quiz, this overrides every verdict
     Index(None, "user_id", "id"),
     Index(None, "user_id", "lineage"),
 )
@@ -88,8 +89,9 @@ tallies = Table(
     Column("day", Date, primary_key=True),
     reference("class_id", "classes", primary_key=True),
     Column("mode", Text, primary_key=True),
-    required("answered", Integer),
+    required("answered", Integer),  # with those that were voided, which were still work done that day
     required("correct", Integer),
+    required("voided", Integer, server_default="0"),
     sqlite_with_rowid=False,
 )
 
@@ -117,10 +119,13 @@ marks = Table(
     metadata,
     reference("user_id", "users", primary_key=True),
     Column("lineage", Text, primary_key=True),
+    # The latest answer. These follow from the log, and only app.study.log writes them:
     Column("seen_at", Moment),
-    reference("variant_id", "variants", nullable=True),  # the one seen last
-    required("missed", Boolean, default=False),  # the last answer was wrong
+    reference("variant_id", "variants", nullable=True),
+    required("missed", Boolean, default=False),
     required("retries", Integer, default=0),  # times that it will still come back before its due day
+    Column("review_id", Integer),
+    # The student's own choices:
     Column("put_off_until", Date),
     required("suspended", Boolean, default=False),
     sqlite_with_rowid=False,

@@ -1,16 +1,20 @@
 from flask import Blueprint, flash, g, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
-from app.catalog.lessons import topic_title
+from app.catalog.lessons import topic_address, topic_title
 from app.catalog.revisions import load_variant
 from app.classes.classrooms import classes_of
 from app.errors import Conflict
-from app.study import answering, mastery, queue
+from app.study import answering, mastery
 from app.study.attempts import next_attempt
-from app.study.context import how_it_reads, own_attempt, submitted_answer
+from app.study.context import current_wish, how_it_reads, own_attempt, submitted_answer
 from app.study.exams import upcoming_exams
+from app.study.practice import availability
+from app.study.queue import Wish
 from app.study.state import attempt_state, closed_result
 from app.study.work import Attempt
+from app.study.workload import next_review, overdue_for_later, workload
 from app.web.access import Rule, allow
 from app.web.context import current_db, current_user
 from app.web.forms import submission
@@ -27,32 +31,32 @@ pages = Blueprint(
 def home() -> ResponseReturnValue:
     if not g.user:
         return redirect(url_for("accounts.login"))
-    user = current_user()
+    user, wish = current_user(), current_wish()
     with current_db().reading() as connection:
+        left = workload(connection, user, wish)
         return render_template(
             "study/home.html",
-            workload=queue.workload(connection, user, _wish()),
+            workload=left,
+            overdue_for_later=overdue_for_later(connection, user, wish),
             topics=mastery.by_topic(connection, user),
-            exams=upcoming_exams(connection, user),
+            exams=upcoming_exams(connection, user, user.today()),
             classes=classes_of(connection, user),
-            next_due=mastery.next_due(connection, user),
+            **({} if left.total else _coming(connection, wish)),
         )
 
 
 @pages.get("/study")
 @allow(Rule.LEARNER)
 def next_question() -> ResponseReturnValue:
-    wish = _wish()
+    wish = current_wish(request.args.get("practise", "")[:300])
     if attempt := next_attempt(current_db(), current_user(), wish):
         return _sheet(attempt)
     with current_db().reading() as connection:
         user = current_user()
         if not mastery.by_topic(connection, user):
             return redirect(url_for(".home"))  # which says why there is nothing to study
-        waiting = queue.workload(connection, user, queue.Wish()).total if wish.small_screen else 0
-        return render_template(
-            "study/done.html", wish=wish, waiting=waiting, next_due=mastery.next_due(connection, user)
-        )
+        why = {"kept": availability(connection, user, wish)} if wish.focus else _coming(connection, wish)
+        return render_template("study/done.html", wish=wish, **why)
 
 
 @pages.get("/study/left")
@@ -60,7 +64,7 @@ def next_question() -> ResponseReturnValue:
 def left_today() -> ResponseReturnValue:
     """Asked for once a question is on screen, so that counting never delays it."""
     with current_db().reading() as connection:
-        return jsonify(left=queue.workload(connection, current_user(), _wish()).total)
+        return jsonify(left=workload(connection, current_user(), current_wish()).total)
 
 
 @pages.get("/attempts/<token>")
@@ -86,8 +90,9 @@ def act(token: str) -> ResponseReturnValue:
             case "walk":
                 attempt = answering.start_walk(db, user, attempt)
             case "put-off":
-                answering.put_off(db, user, attempt)
-                return _onward(attempt, "Put off until tomorrow.")
+                attempt = answering.put_off(db, user, attempt)
+                if answering.is_put_off(db, user, attempt):
+                    return _onward(attempt, "Put off until tomorrow.")
             case "suspend":
                 answering.set_suspended(db, user, attempt.lineage, True)
                 return _onward(attempt, "Suspended. You can bring it back from your progress page.")
@@ -108,9 +113,11 @@ def read_as(token: str) -> ResponseReturnValue:
     return how_it_reads(prompt)
 
 
-def _wish() -> queue.Wish:
-    screen = request.cookies.get("__Host-screen") or request.cookies.get("screen")
-    return queue.Wish(request.args.get("practise", "")[:300], small_screen=screen == "small")
+def _coming(connection: Connection, wish: Wish) -> dict[str, object]:
+    """What to tell a student who is done for today."""
+    user = current_user()
+    for_larger_screen = workload(connection, user, Wish()).total if wish.small_screen else 0
+    return {"next_review": next_review(connection, user), "for_larger_screen": for_larger_screen}
 
 
 def _onward(attempt: Attempt, message: str) -> ResponseReturnValue:
@@ -127,6 +134,7 @@ def _sheet(attempt: Attempt, typed: Answer = "") -> ResponseReturnValue:
         return _onward(attempt, str(error))
     with db.reading() as connection:
         topic = topic_title(connection, attempt.class_id, attempt.topic)
+        lesson = topic_address(connection, user, attempt.class_id, attempt.topic)
         follow_up = mastery.follow_up(connection, user, attempt, result) if result else None
     return render_template(
         "study/attempt.html",
@@ -135,6 +143,7 @@ def _sheet(attempt: Attempt, typed: Answer = "") -> ResponseReturnValue:
         result=result,
         typed=typed,
         topic=topic,
+        lesson=lesson,
         follow_up=follow_up,
         has_run=variant.launch is not None or attempt.kind == "kernel",
         walk_length=len(variant.steps),

@@ -1,8 +1,9 @@
 """An attempt, and what the student has done on it so far."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -23,6 +24,17 @@ class Mode(StrEnum):
 
 
 MOVES_CARD = (Mode.NEW, Mode.DUE, Mode.BACKLOG)
+
+
+def mode_on(day: date, due: date | None, asked_as: str) -> Mode:
+    """What an answer given on that day counts as. The day, or the card, can change while a question is open."""
+    if asked_as == Mode.PRACTICE:
+        return Mode.PRACTICE
+    if due is None:
+        return Mode.NEW
+    if due <= day:
+        return Mode.DUE if due == day else Mode.BACKLOG
+    return Mode.PRACTICE if asked_as in MOVES_CARD else Mode(asked_as)
 
 
 class Verdict(StrEnum):
@@ -97,3 +109,21 @@ class Attempt:
     lineage: str
     topic: str
     kind: str
+
+
+class Review(NamedTuple):
+    """A row of the log, as it stands after any amendment."""
+
+    id: int
+    user_id: int
+    class_id: int
+    question_id: int
+    lineage: str
+    mode: str
+    day: date
+    answered_at: datetime
+    seconds: int
+    variant_id: int
+    verdict: str
+    grade: int
+    mistake: str | None

@@ -31,7 +31,7 @@ MARK = st.fixed_dictionaries(
 def test_prepared_statements_store_and_read_what_sqlalchemy_does(site, student, lineage, first, second):
     key = {"user_id": student.user.id, "lineage": lineage}
     query = select(marks).where(marks.c.lineage == bindparam("wanted"))
-    expected = {**key, "variant_id": None, "missed": False, "retries": 0, "suspended": False}
+    expected = {**key, "variant_id": None, "review_id": None, "missed": False, "retries": 0, "suspended": False}
     with site.db.writing() as connection:
         connection.execute(marks.delete())
         assert not change(connection, marks, **key, **first)

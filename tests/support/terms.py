@@ -39,8 +39,8 @@ class OneQuestion:
             student.answer(student.next(practice=True), answer)
         return student
 
-    def regrade(self, treatment="regrade"):
-        address = f"{self.home}/questions/{self.id}/regrade?treatment={treatment}"
+    def regrade(self, treatment="regrade", version=""):
+        address = f"{self.home}/questions/{self.id}/regrade?treatment={treatment}&version={version}"
         previewed = re.search(r'name="previewed" value="([^"]+)"', self.instructor.get(address).text)[1]
         assert self.instructor.post(address, previewed=previewed).status_code == 200
 

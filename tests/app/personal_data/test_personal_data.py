@@ -89,7 +89,7 @@ def test_quiz_grades_stay_with_the_class(site, student, instructor, inbox, relea
     student.post("/account/data/delete", password=PASSWORD)
 
     of_the_quiz = {"memberships", "quiz_sittings"} | (
-        {"attempts", "reviews", "summaries", "tallies"} if released else set()
+        {"attempts", "reviews", "summaries", "tallies", "marks"} if released else set()
     )
     assert tables_naming(site, student.user) == of_the_quiz
     quiz.release()

@@ -4,13 +4,12 @@ import pytest
 
 from app.progress import figures
 from app.study import mastery
+from app.study.workload import forecast
+from tests.support.quizzing import CHOICE, NUMERIC, SetQuiz
+from tests.support.studying import read
+from tests.support.terms import OneQuestion
 
 pytestmark = pytest.mark.usefixtures("travel")
-
-
-def read(figure, person):
-    with person.site.db.reading() as connection:
-        return figure(connection, person.user)
 
 
 def test_days_streak_forecast_and_mastery(student, travel):
@@ -21,7 +20,7 @@ def test_days_streak_forecast_and_mastery(student, travel):
     practice = read(figures.practice, student)
     assert (practice.days, practice.streak, practice.answered, practice.correct) == (2, 2, 12, 12)
     assert [answers for _, answers in practice.weeks[-1]] == [6, 6, 0]
-    assert {day: due for day, due in read(figures.forecast, student).items() if due} == {date(2027, 3, 8): 6}
+    assert {day: due for day, due in read(forecast, student).items() if due} == {date(2027, 3, 8): 6}
     assert [(each.started, round(each.share, 2)) for each in read(mastery.by_topic, student)] == [(4, 0.67), (2, 0.44)]
     travel(days=1)
     assert read(figures.practice, student).streak == 0
@@ -52,3 +51,46 @@ def test_planning_an_exam(site, student):
     assert "Tue 9 Mar 2027" in student.get("/").text
     student.post("/progress/exams/1/remove")
     assert "Final" not in student.get("/").text
+
+
+def test_a_voided_answer_counts_for_nothing_but_its_day(instructor):
+    asked = OneQuestion(instructor)
+    student = asked.student("25")
+    assert "squared it" in student.get("/progress").text
+    asked.edit(prompt="Double @{n}.")
+    asked.regrade("void")
+    page = student.get("/progress").text
+    assert ("squared it" in page, "missed question" in page, "<dt>Right" in page) == (False, False, False)
+    student.answer(student.next(), "10")
+    practice = read(figures.practice, student)
+    assert (practice.days, practice.answered, practice.correct) == (1, 1, 1)
+    assert [row["verdict"] for row in student.api("GET", "/reviews").json["reviews"]] == ["correct", "void"]
+    assert student.api("GET", "/reviews").json["total"] == 2
+
+
+def test_voiding_the_latest_answer_brings_back_the_miss_before_it(instructor):
+    asked = OneQuestion(instructor)
+    student = asked.student("25")
+    asked.edit(prompt="Double @{n}.")
+    student.answer(student.next(), "10")
+    assert "missed question" not in student.get("/progress").text
+    asked.regrade("void", version=2)
+    assert "Practise 1 missed question" in student.get("/progress").text
+
+
+@pytest.mark.parametrize("ruled_first", [True, False])
+def test_progress_follows_a_question_that_is_dropped_or_credited_in_its_quiz(instructor, student, ruled_first):
+    def counted():
+        practice = read(figures.practice, student)
+        return practice.answered, practice.correct, "missed question" in student.get("/progress").text
+
+    quiz = SetQuiz(instructor, NUMERIC, CHOICE)
+    quiz.sit(student, False, False)
+    if not ruled_first:
+        quiz.release()
+    quiz.act("drop", NUMERIC)
+    quiz.act("credit", CHOICE)
+    quiz.release()
+    assert counted() == (1, 1, False)
+    quiz.act("restore", NUMERIC)
+    assert counted() == (2, 1, True)

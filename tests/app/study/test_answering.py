@@ -1,9 +1,13 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import pytest
 from sqlalchemy import select
 
+from app.catalog.tables import questions
+from app.database.tables import settings
+from app.installation import prepare
 from app.study import log
 from app.study.sm2 import Card
 from app.study.tables import cards, reviews, tallies
@@ -116,6 +120,22 @@ def test_rating_again_replays_the_card(site, student, travel):
         assert student.api("POST", f"/attempts/{state['attempt']}/rating", {"grade": grade}).json["grade"] == grade
         assert site.rows(select(cards.c.ease)) == [(ease,)]
     assert site.rows(select(reviews.c.grade)) == [(4,)]
+
+
+def test_rating_an_old_answer_easy_keeps_the_reviews_since(site, student, travel, course_folder):
+    site.write(questions.update().where(questions.c.slug != "in-a-warp").values(status="retired"))
+    answers = []
+    for wait in (0, 1, 6, 15):
+        travel(days=wait)
+        answers += student.sitting()
+    rated = student.api("POST", f"/attempts/{answers[0]['attempt']}/rating", {"grade": 5}).json
+    assert (rated["due"], site.rows(select(cards.c.interval))) == ("2027-05-04", [(42,)])
+
+    # An upgrade mends a card that 0.1.0 left like this.
+    site.write(cards.update().values(interval=16, repetitions=3, due=date(2027, 3, 24)))
+    site.write(settings.delete().filter_by(name="replay_rules"))
+    prepare(site.config, course_folder).close()
+    assert site.rows(select(cards.c.interval)) == [(42,)]
 
 
 def test_a_kernel_is_graded_in_the_pool(student):

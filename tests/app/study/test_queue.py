@@ -10,25 +10,13 @@ from app.catalog.revisions import Pooled
 from app.catalog.tables import questions, topics
 from app.classes.classrooms import enrol
 from app.classes.tables import classes
-from app.study import queue
 from app.study.attempts import draw_variant
 from app.study.exams import add_exam
 from app.study.tables import cards
+from app.study.workload import overdue_for_later
+from tests.support.studying import PHONE, modes, read
 
 pytestmark = pytest.mark.usefixtures("travel")
-
-
-def workload(site, person):
-    with site.db.reading() as connection:
-        return queue.workload(connection, person.user, queue.Wish(small_screen=True))
-
-
-def modes(person):
-    """Of a whole sitting, whose length the home page must have foretold."""
-    expected = workload(person.site, person).total
-    asked = [state["mode"] for state in person.sitting()]
-    assert len(asked) == expected
-    return asked
 
 
 def test_intervals_follow_sm2_across_days(student, travel):
@@ -109,7 +97,7 @@ def test_a_backlog_comes_back_in_daily_portions(site, student, travel):
     student.sitting()
     site.write(classes.update().values(backlog_per_day=4))
     travel(weeks=5)
-    assert workload(site, student).backlog_later == 2
+    assert read(overdue_for_later, student, PHONE) == 2
     assert modes(student) == ["backlog"] * 4
     travel(days=1)
     assert modes(student) == ["backlog"] * 2

@@ -54,7 +54,7 @@ def test_a_browser_is_redirected_to_its_result_and_a_script_is_given_it(student)
     for_browser = student.client.post(path, data=form, headers={"Accept": "text/html,*/*;q=0.8"})
     assert (for_browser.status_code, for_browser.location) == (303, path)
     assert 'id="verdict"' in for_script.text
-    assert for_script.text == student.get(path).text
+    assert len({re.sub(r'"form_id" value="\w+"', "", page.text) for page in (for_script, student.get(path))}) == 1
 
 
 def test_someone_in_no_class_is_not_told_that_they_are_done(site, student):

@@ -35,3 +35,12 @@ def test_any_history_leaves_a_sound_card(grades):
         assert card.ease >= 130
         assert card.due == before.due + timedelta(card.interval) > before.due
         assert (card.ease, card.interval) == (before.ease, 1) if grade < 3 else card.interval >= min(before.interval, 1)
+
+
+@given(st.lists(st.tuples(st.sampled_from([1, 3, 4, 5]), st.integers(0, 9), st.integers(3, 5)), max_size=12))
+def test_rating_answers_again_never_discards_a_later_review(history):
+    first = rerated = Card(due=DAY)
+    for grade, days_late, new_rating in history:
+        day = first.due + timedelta(days_late)
+        first, rerated = first.after(grade, day), rerated.after(new_rating if grade > 1 else grade, day)
+        assert (rerated.repetitions, rerated.due) == (first.repetitions, day + timedelta(rerated.interval))

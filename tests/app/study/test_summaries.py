@@ -4,27 +4,33 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from app.study import log, summaries
+from app.study import latest, log, summaries
+from app.study.tables import marks
 from app.study.tables import summaries as table
+from app.study.work import Mode, Review
 from tests.support.terms import OneQuestion
 
-ANSWERS = st.sampled_from([("correct", None), ("wrong", None), ("wrong", "a"), ("wrong", "b")])
+OUTCOMES = st.sampled_from([("correct", 4, None), ("wrong", 1, None), ("wrong", 1, "a"), ("wrong", 1, "b")])
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(ANSWERS, min_size=1, max_size=8))
+@given(st.lists(st.tuples(st.sampled_from(Mode), st.integers(-3, 3), OUTCOMES), min_size=1, max_size=8))
 def test_answer_by_answer_gives_what_a_replay_gives(site, student, answers):
     attempt, today = student.attempt(student.next()), student.user.today()
-    place = attempt.user_id, attempt.class_id, attempt.question_id, attempt.variant_id
+    place = attempt.user_id, attempt.class_id, attempt.question_id, attempt.lineage
     reviews = [
-        summaries.Review(number, *place, today + timedelta(number), number, *outcome)
-        for number, outcome in enumerate(answers, 1)
+        Review(number, *place, mode, today + late, attempt.opened_at + late, number, attempt.variant_id, *outcome)
+        for number, (mode, days, outcome) in enumerate(answers, 1)
+        for late in [timedelta(days)]
     ]
     with site.db.writing() as connection:
         connection.execute(table.delete())
+        connection.execute(marks.delete())
         for review in reviews:
             summaries.include(connection, review)
+            latest.include(connection, review)
     assert [row._asdict() for row in site.rows(table.select())] == summaries.replay(reviews)
+    assert [row._asdict() for row in site.rows(marks.select())] == latest.replay(reviews, [])
 
 
 @pytest.mark.parametrize("treatment", ["regrade", "credit", "void"])

@@ -1,0 +1,18 @@
+"""Bringing cards that an earlier release worked out into line with this release's rules."""
+
+from sqlalchemy import select
+
+from app.database import Database
+from app.database.settings import read_setting, write_setting
+from app.study import log
+from app.study.tables import tallies
+
+# Raise this whenever the same log would give other cards, marks, tallies or summaries than it did before.
+REPLAY_RULES = 2
+
+
+def replay_if_rules_changed(db: Database) -> None:
+    with db.writing() as connection:
+        if read_setting(connection, "replay_rules") != REPLAY_RULES:
+            log.rebuild(connection, connection.scalars(select(tallies.c.user_id).distinct()).all())
+            write_setting(connection, "replay_rules", REPLAY_RULES)
