@@ -59,6 +59,12 @@ def withdraw_papers(db: Database, connection: Connection, sitting_ids: Collectio
     log.rebuild(connection, {row.user_id for row in rows})
 
 
+def read_again(db: Database, connection: Connection, review_id: int, variant_id: int) -> None:
+    """After a regrade, give the paper what the corrected variant makes of a logged answer that could not be read."""
+    row = connection.execute(select(answers).filter_by(review_id=review_id)).one()
+    change_answer(connection, row, **marks_again(db, row, variant_id))
+
+
 def _log_answer(connection: Connection, user_id: int, zone: str, row: Record, since: datetime) -> datetime:
     at: datetime = row.given_at or since
     work = _as_work(row)

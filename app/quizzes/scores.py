@@ -8,14 +8,17 @@ from sqlalchemy import Connection, bindparam, case, func, select
 
 from app.database.rows import Query
 from app.quizzes.quiz import Quiz, class_quizzes
-from app.quizzes.sittings import Mark, Sitting
+from app.quizzes.sittings import UNMARKED, Mark, Sitting
 from app.quizzes.tables import answers, items, overrides, rulings, sittings
 from app.study.tables import amendments
 from app.study.work import Verdict
 
-# A review is logged with its answer's mark, so after the first term this is log.VERDICT with one join fewer.
-STANDING = func.coalesce(rulings.c.verdict, amendments.c.verdict, answers.c.mark).label("standing")
-UNRULED = func.coalesce(amendments.c.verdict, answers.c.mark).label("verdict")
+# A review is logged with its answer's mark, so this is log.VERDICT with one join fewer. It also keeps the reason why an
+# answer that is still blank or unreadable after a regrade earns nothing.
+_STILL_UNMARKED = (amendments.c.verdict == Verdict.WRONG) & answers.c.mark.in_(UNMARKED)
+_REGRADED = case((_STILL_UNMARKED, answers.c.mark), else_=func.coalesce(amendments.c.verdict, answers.c.mark))
+STANDING = func.coalesce(rulings.c.verdict, _REGRADED).label("standing")
+UNRULED = _REGRADED.label("verdict")
 KEYED_ID = func.coalesce(amendments.c.variant_id, answers.c.variant_id).label("keyed_id")
 
 

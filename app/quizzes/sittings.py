@@ -31,6 +31,9 @@ class Mark(StrEnum):
     WRONG = "wrong"
 
 
+UNMARKED = (Mark.BLANK, Mark.UNREADABLE)  # the log calls both wrong
+
+
 class Sitting(NamedTuple):
     id: int
     quiz_id: int

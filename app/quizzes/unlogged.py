@@ -8,8 +8,8 @@ from sqlalchemy import Connection, func, select
 from app.database import Database
 from app.database.rows import Record
 from app.quizzes.corrections import rule
-from app.quizzes.marking import change_answer, marks_for
-from app.quizzes.sittings import Mark
+from app.quizzes.marking import change_answer, marks_again
+from app.quizzes.sittings import UNMARKED, Mark
 from app.quizzes.tables import answers, rulings, sittings
 from app.study.work import Verdict
 
@@ -19,7 +19,7 @@ _UNLOGGED = answers.c.review_id.is_(None)
 class Remark(NamedTuple):
     row: Record
     variant_id: int
-    marks: Mapping[str, object]
+    columns: Mapping[str, object]
 
 
 def unlogged_variants(connection: Connection, question_id: int) -> dict[int, int]:
@@ -38,24 +38,27 @@ def unlogged_answers(connection: Connection, question_id: int) -> Sequence[Recor
 def remarks(
     db: Database, rows: Sequence[Record], corrected: Mapping[int, int], comparable: Container[int]
 ) -> list[Remark]:
-    """The answers, marked against the corrected variants. Only blanks leave one that is not `comparable`."""
+    """The answers, marked against the corrected variants.
+
+    If a variant is not `comparable`, only the answers that it could not mark move on, since they have nothing to lose.
+    """
     found = []
     for row in rows:
         variant_id = corrected.get(row.variant_id, row.variant_id)
-        if variant_id == row.variant_id or (row.mark != Mark.BLANK and row.variant_id not in comparable):
+        if variant_id == row.variant_id or (row.mark not in UNMARKED and row.variant_id not in comparable):
             continue
-        marks = marks_for(db, variant_id, row.given)
+        columns = marks_again(db, row, variant_id)
         # If it can no longer be read, the option that they picked is gone, which is no fault of theirs.
-        if marks["mark"] != Mark.UNREADABLE or not row.graded:
-            found.append(Remark(row, variant_id, marks))
+        if columns.get("mark") != Mark.UNREADABLE or not row.graded:
+            found.append(Remark(row, variant_id, columns))
     return found
 
 
 def follow_key(
     db: Database, connection: Connection, question_id: int, corrected: Mapping[int, int], comparable: Container[int]
 ) -> None:
-    for row, variant_id, marks in remarks(db, unlogged_answers(connection, question_id), corrected, comparable):
-        change_answer(connection, row, variant_id=variant_id, **marks)
+    for row, _, columns in remarks(db, unlogged_answers(connection, question_id), corrected, comparable):
+        change_answer(connection, row, **columns)
 
 
 def rule_unlogged(connection: Connection, question_id: int, verdict: Verdict) -> None:

@@ -10,8 +10,9 @@ from app.catalog.revisions import load_variant
 from app.database import Database
 from app.errors import Conflict, Refused
 from app.notices.inbox import Notice, notify
+from app.quizzes.paper_log import read_again
 from app.quizzes.unlogged import follow_key, rule_unlogged
-from app.regrading.planning import RULINGS, Change, Plan
+from app.regrading.planning import RULINGS, Change, Plan, Treatment
 from app.study import log
 from app.study.tables import attempts
 from app.study.work import Mode, Verdict
@@ -34,9 +35,18 @@ def apply(db: Database, plan: Plan, author_id: int, note: str) -> None:
             raise Conflict("This question has just been answered, edited or regraded. Look at the preview again.")
         if plan.in_quizzes:
             _follow_quizzes(db, connection, plan)
-        log.amend(connection, [replace(each.amendment, note=note * each.flips) for each in plan.changes], author_id)
+        amend_answers(db, connection, plan, author_id, note)
         _follow_open_attempts(db, connection, plan)
-        _tell_students(connection, plan, note)
+
+
+def amend_answers(db: Database, connection: Connection, plan: Plan, author_id: int | None, note: str) -> None:
+    """Change the logged answers, and tell the students whose verdict changes."""
+    log.amend(connection, [replace(each.amendment, note=note * each.flips) for each in plan.changes], author_id)
+    if plan.treatment is Treatment.REGRADE:
+        for change in plan.changes:
+            if change.review.was_unreadable:
+                read_again(db, connection, change.review.id, change.amendment.variant_id)
+    _tell_students(connection, plan, note)
 
 
 def _follow_quizzes(db: Database, connection: Connection, plan: Plan) -> None:

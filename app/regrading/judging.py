@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from question_bank import parts
 from question_bank.parts import Answer
-from question_bank.variant import NumberPart, Part, PickPart, Variant
+from question_bank.variant import CodePart, NumberPart, Part, PickPart, Variant
 
 
 class CannotRegrade(ValueError):
@@ -32,6 +32,14 @@ def judge(shown: Variant, corrected: Variant, answers: Sequence[Answer]) -> Judg
         if outcome.verdict == "wrong":
             return Judgement(False, outcome.mistake or None)
     return Judgement(bool(answers))
+
+
+def judge_unreadable(corrected: Variant, answer: Answer) -> Judgement:
+    """For a quiz's answer that the old key could not read. It earned nothing, so nothing is in the way of a regrade."""
+    if isinstance(part := corrected.parts[0], CodePart):
+        return Judgement(False)
+    outcome = parts.grade(part, answer, corrected.prompt)
+    return Judgement(outcome.verdict == "correct", outcome.mistake or None)
 
 
 def is_comparable(old: Part, new: Part) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from functools import cache
 
@@ -12,8 +13,10 @@ from app.catalog.revisions import load_variant
 from app.catalog.tables import questions, variants
 from app.database import Database
 from app.database.rows import Query, Record
+from app.quizzes.sittings import Mark
+from app.quizzes.tables import answers
 from app.quizzes.unlogged import unlogged_variants
-from app.regrading.judging import CannotRegrade, Judgement, is_comparable, judge
+from app.regrading.judging import CannotRegrade, Judgement, is_comparable, judge, judge_unreadable
 from app.regrading.simulating import find_counterparts, rerun_kernels
 from app.study import sm2
 from app.study.log import AMENDED, GRADE, KEYED_VARIANT, UNRULED_VERDICT, Amendment, Reason
@@ -47,7 +50,7 @@ class Plan:
     treatment: Treatment
     revision_id: int | None  # the answers given to this one, or with None to every earlier one
     last_amendment: int = 0  # these two let the write notice that the log has moved on
-    review_count: int = 0
+    answered: Sequence[tuple[int, datetime]] = ()  # each review's id and time; a quiz's can be logged anew
     corrected: dict[int, int] = field(default_factory=dict)  # from each old variant to its counterpart
     comparable: set[int] = field(default_factory=set)  # old variants whose answers mean the same in their counterparts
     open_attempts: Sequence[Record] = ()
@@ -63,9 +66,9 @@ class Plan:
 
     def is_stale(self, connection: Connection) -> bool:
         revision_id = connection.scalar(select(questions.c.revision_id).filter_by(id=self.question.id))
-        counted = _reviews_in_scope(self).with_only_columns(func.count()).order_by(None)
-        now = revision_id, _last_amendment(connection, self.question.id), connection.scalar(counted)
-        return now != (self.question.revision_id, self.last_amendment, self.review_count)
+        answered = _reviews_in_scope(self).with_only_columns(reviews.c.id, reviews.c.answered_at)
+        now = revision_id, _last_amendment(connection, self.question.id), connection.execute(answered).all()
+        return now != (self.question.revision_id, self.last_amendment, self.answered)
 
 
 def make_plan(db: Database, question: Record, treatment: Treatment, revision_id: int | None) -> Plan:
@@ -78,7 +81,7 @@ def make_plan(db: Database, question: Record, treatment: Treatment, revision_id:
         plan.open_attempts = connection.execute(_OPEN.where(attempts.c.question_id == question.id, in_scope)).all()
         unlogged = unlogged_variants(connection, question.id)
         in_quizzes = connection.scalars(select(variants.c.id).where(variants.c.id.in_(unlogged), in_scope)).all()
-    plan.review_count = len(rows)
+    plan.answered = [(row.id, row.answered_at) for row in rows]
     plan.in_quizzes = sum(unlogged[variant_id] for variant_id in in_quizzes)
     shown = {row.variant_id for row in [*rows, *plan.open_attempts]}.union(in_quizzes)
     found = find_counterparts(db, question.revision_id, shown)
@@ -100,7 +103,7 @@ def make_plan(db: Database, question: Record, treatment: Treatment, revision_id:
             plan.left_alone[found[row.variant_id].problem] += 1
         elif row.id in ruled or row.keyed_variant_id != plan.corrected[row.variant_id]:
             due.append(row)
-    _add_regrades(db, plan, due)
+    add_regrades(db, plan, due)
     return plan
 
 
@@ -118,7 +121,7 @@ def _reviews_in_scope(plan: Plan) -> Query:
         )
     elif plan.revision_id == plan.question.revision_id and plan.treatment is Treatment.REGRADE:
         in_scope &= amendments.c.id.is_not(None)  # the others were graded against this very key
-    return _REVIEWS.where(reviews.c.question_id == plan.question.id, in_scope)
+    return REVIEWS.where(reviews.c.question_id == plan.question.id, in_scope)
 
 
 def _last_amendment(connection: Connection, question_id: int) -> int:
@@ -126,10 +129,14 @@ def _last_amendment(connection: Connection, question_id: int) -> int:
     return connection.scalar(newest.where(amendments.c.reason != Reason.RERATE)) or 0
 
 
-_REVIEWS = (
+REVIEWS = (
     select(*reviews.c["id", "user_id", "attempt_id", "variant_id", "lineage", "mode", "answered_at", "answers", "aid"])
-    .add_columns(UNRULED_VERDICT, GRADE, KEYED_VARIANT)
-    .select_from(AMENDED.join(variants, variants.c.id == reviews.c.variant_id))
+    .add_columns(UNRULED_VERDICT, GRADE, KEYED_VARIANT, (answers.c.mark == Mark.UNREADABLE).label("was_unreadable"))
+    .select_from(
+        AMENDED.join(variants, variants.c.id == reviews.c.variant_id).outerjoin(
+            answers, answers.c.review_id == reviews.c.id
+        )
+    )
     .order_by(reviews.c.id)
 )
 _CURRENT = variants.alias()
@@ -152,7 +159,7 @@ def _ruling(plan: Plan, row: Record) -> Change:
     return Change(row, Amendment(row.id, Reason.CREDIT, Verdict.CORRECT, grade, variant_id))
 
 
-def _add_regrades(db: Database, plan: Plan, rows: Sequence[Record]) -> None:
+def add_regrades(db: Database, plan: Plan, rows: Sequence[Record]) -> None:
     # Many students give the same answer to the same variant.
     judged: dict[tuple[int, str], Judgement] = {}
 
@@ -170,9 +177,11 @@ def _add_regrades(db: Database, plan: Plan, rows: Sequence[Record]) -> None:
 
     def judgement(row: Record, new: int) -> Judgement:
         if (row.id, new) in sources:
-            if reruns.get((row.id, new)) == "unreadable":
+            if reruns.get((row.id, new)) == "unreadable" and not row.was_unreadable:
                 raise CannotRegrade("The kernel no longer compiles or runs with this question's launches.")
             return Judgement(reruns.get((row.id, new)) == "correct")
+        if row.was_unreadable:
+            return judge_unreadable(load_variant(db, new), row.answers[0])
         if (key := (row.variant_id, repr(row.answers))) not in judged:
             judged[key] = judge(load_variant(db, row.variant_id), load_variant(db, new), row.answers)
         return judged[key]

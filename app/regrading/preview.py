@@ -88,6 +88,6 @@ def _in_quizzes(db: Database, plan: Plan) -> list[Flip]:
         flips = [flip(row, row.variant_id, ruling) for row in rows]
     else:
         remarks = unlogged.remarks(db, [row for row in rows if not row.ruling], plan.corrected, plan.comparable)
-        flips = [flip(row, variant_id, str(marks["mark"])) for row, variant_id, marks in remarks]
-    # A kernel is run again afterwards, from the quiz's results.
+        flips = [flip(row, variant_id, str(columns.get("mark", row.mark))) for row, variant_id, columns in remarks]
+    # A kernel is run again afterwards.
     return [each for each in flips if each.after not in (each.before, Mark.WAITING)]

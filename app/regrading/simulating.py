@@ -16,7 +16,7 @@ from question_bank import parts
 from question_bank.build import build_at
 from question_bank.errors import QuestionError
 from question_bank.schema import Question
-from question_bank.variant import Part, Variant
+from question_bank.variant import Variant
 
 BATCH_SECONDS = 5
 
@@ -48,7 +48,7 @@ def rerun_kernels(db: Database, sources: Mapping[tuple[int, int], str]) -> dict[
     with db.reading() as connection:
         stored = select(kernel_reruns).where(kernel_reruns.c.variant_id.in_({variant for _, variant in sources}))
         known = {(row.review_id, row.variant_id): row.verdict for row in connection.execute(stored)}
-    jobs = {key: (load_variant(db, key[1]).parts[0], source) for key, source in sources.items() if key not in known}
+    jobs = {key: (load_variant(db, key[1]), source) for key, source in sources.items() if key not in known}
     verdicts = pool.run(_grade_some, jobs, seconds=60) if jobs else {}
     with db.writing() as connection:
         for (review_id, variant_id), verdict in verdicts.items():
@@ -84,11 +84,11 @@ def _build_some(question: Question, givens: Mapping[int, Mapping[str, Any]]) -> 
     return built
 
 
-def _grade_some(jobs: Mapping[tuple[int, int], tuple[Part, str]]) -> dict[tuple[int, int], str]:
+def _grade_some(jobs: Mapping[tuple[int, int], tuple[Variant, str]]) -> dict[tuple[int, int], str]:
     verdicts: dict[tuple[int, int], str] = {}
     deadline = time.monotonic() + BATCH_SECONDS
-    for key, (part, source) in jobs.items():
-        verdicts[key] = parts.grade(part, source).verdict
+    for key, (variant, source) in jobs.items():
+        verdicts[key] = parts.grade(variant.parts[0], source, variant.prompt).verdict
         if time.monotonic() > deadline:
             break
     return verdicts
