@@ -12,6 +12,7 @@ from sqlalchemy import Connection, func, select
 from app.authoring.lessons import check_lesson
 from app.authoring.three_way import merge
 from app.catalog.lessons import class_topics
+from app.catalog.ordering import reorder_questions
 from app.catalog.tables import questions, topics
 from app.database import Database
 from app.database.rows import Record, add, change
@@ -119,6 +120,7 @@ def save_topic(db: Database, class_id: int, slug: str, typed: TopicForm, seen: s
             change(connection, topics, class_id=class_id, slug=each, position=position)
         columns = {"title": title, "prerequisites": form.prerequisites, "lesson": form.lesson}
         change(connection, topics, class_id=class_id, slug=slug, edited=True, **columns)
+        reorder_questions(connection, class_id)
 
 
 def _merged(typed: TopicForm, saved: TopicForm, seen: str) -> TopicForm:
