@@ -2,11 +2,10 @@
 
 import gc
 import logging
-import threading
-import time
-from collections.abc import Callable
+from functools import partial
 
 from app import clock
+from app.background import Job, share_tasks, start_jobs
 from app.config import Config
 from app.database import Database
 from app.mail.outbox import send_waiting
@@ -14,10 +13,9 @@ from app.mail.reminders import send_reminders
 from app.operations.backups import forbid_restore, keep_backup
 from app.operations.request_log import log_requests, rotate
 from app.processes import exclusively, exit_with_parent
+from app.quizzes.backlog import kernels_to_mark, papers_to_log
 from app.web.factory import create_app
 from app.web.gateway import Gateway
-
-FIRST_PAUSE_SECONDS, MAIL_SECONDS, CHORES_SECONDS = 300, 600, 3600
 
 
 def start() -> Gateway:
@@ -26,11 +24,19 @@ def start() -> Gateway:
     forbid_restore(config)
     app = create_app(config)
     log_requests(app, config.data / "logs")
-    for job, seconds in ((send_due_mail, MAIL_SECONDS), (do_daily_chores, CHORES_SECONDS)):
-        threading.Thread(target=_repeat, args=(job, seconds, app.extensions["db"], config), daemon=True).start()
+    start_jobs(jobs(app.extensions["db"], config))
     gc.freeze()  # what has loaded so far stays, so the collector need not keep walking it
     gc.set_threshold(5000, 10, 100)  # a full collection walks every cached variant, and takes about 100 ms
     return Gateway(app)
+
+
+def jobs(db: Database, config: Config) -> list[Job]:
+    return [
+        Job("mark kernels", partial(share_tasks, db, kernels_to_mark), every_seconds=2),
+        Job("log papers", partial(share_tasks, db, papers_to_log), every_seconds=2),
+        Job("send mail", partial(send_due_mail, db, config), every_seconds=600, first_after_seconds=300),
+        Job("daily chores", partial(do_daily_chores, db, config), every_seconds=3600, first_after_seconds=300),
+    ]
 
 
 def do_daily_chores(db: Database, config: Config) -> None:
@@ -48,13 +54,3 @@ def send_due_mail(db: Database, config: Config) -> None:
         for send in (send_waiting, send_reminders):
             for problem in send(db, config.mail, config.url).problems:
                 logging.warning("%s", problem)
-
-
-def _repeat(job: Callable[[Database, Config], None], seconds: int, db: Database, config: Config) -> None:
-    time.sleep(FIRST_PAUSE_SECONDS)
-    while True:
-        try:
-            job(db, config)
-        except Exception:
-            logging.exception("%s failed, and will be tried again in %d minutes.", job.__name__, seconds // 60)
-        time.sleep(seconds)

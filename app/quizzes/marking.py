@@ -45,24 +45,32 @@ def marks_again(db: Database, row: Record, variant_id: int) -> dict[str, object]
     return {"variant_id": variant_id} | ({} if row.mark == Mark.BLANK else marks_for(db, variant_id, row.given))
 
 
-def run_kernel(db: Database, row: Record) -> None:
-    """Mark one waiting row of `answers`, unless it changes meanwhile."""
+def run_kernel(db: Database, sitting_id: int, position: int) -> None:
+    """Mark one answer if it is still waiting, unless it changes while it runs."""
+    with db.reading() as connection:
+        row = answers_of(connection, sitting_id)[position - 1]
+    if row.mark != Mark.WAITING:
+        return
     variant = load_variant(db, row.variant_id)
-    outcome = pool.run(parts.grade, asked_part(variant), row.given, variant.prompt)
+    try:
+        outcome = pool.run(parts.grade, asked_part(variant), row.given, variant.prompt)
+    except pool.OutOfResources as error:
+        # It would exceed the same limit at every try, and its score would never be final.
+        outcome = parts.Outcome("unreadable", reason=str(error))
     with db.writing(synced=False) as connection:
-        if row in answers_of(connection, row.sitting_id):
+        if row in answers_of(connection, sitting_id):
             change_answer(connection, row, **_marks(row.given, outcome))
 
 
 def run_own_kernels(db: Database, sitting: Sitting) -> None:
     with db.reading() as connection:
-        waiting = [row for row in answers_of(connection, sitting.id) if row.mark == Mark.WAITING]
-    for row in waiting:
-        run_kernel(db, row)
+        waiting = [row.position for row in answers_of(connection, sitting.id) if row.mark == Mark.WAITING]
+    for position in waiting:
+        run_kernel(db, sitting.id, position)
 
 
 def try_own_kernels(db: Database, sitting: Sitting) -> None:
-    """What the simulator is too busy for is run from the staff's results page."""
+    """What the pool cannot run now is left for the background worker."""
     with suppress(Refused):
         run_own_kernels(db, sitting)
 

@@ -11,6 +11,7 @@ from app.classes.classrooms import Role
 from app.classes.sections import sections_of
 from app.errors import Refused
 from app.quizzes import building, corrections, extra_time, fields, holding, papers, release, results, timing, wording
+from app.quizzes.backlog import backlog_of
 from app.quizzes.pools import pools_of
 from app.quizzes.quiz import Quiz, class_quiz, class_quizzes
 from app.quizzes.scores import Score, quiz_scores
@@ -75,7 +76,7 @@ def overview(quiz_id: int) -> ResponseReturnValue:
             closed_for_all=timing.is_closed_for_all(connection, quiz),
             held=holding.still_held(connection, quiz),
             shortages=list(filter(None, map(building.shortage, pools_of(connection, quiz)))),
-            backlog=release.backlog(connection, quiz),
+            backlog=backlog_of(connection, quiz),
         )
 
 
@@ -105,15 +106,13 @@ def act(quiz_id: int) -> ResponseReturnValue:
     return overview(quiz_id)
 
 
-@pages.post("/<int:quiz_id>/catch-up")
+@pages.get("/<int:quiz_id>/backlog")
 @allow(Rule.STAFF)
-def catch_up(quiz_id: int) -> ResponseReturnValue:
+def backlog(quiz_id: int) -> ResponseReturnValue:
     quiz = _quiz(quiz_id)
-    release.catch_up(current_db(), quiz)
-    if request.accept_mimetypes.best != "application/json":
-        return redirect(url_for(".overview", quiz_id=quiz_id), 303)
     with current_db().reading() as connection:
-        return jsonify(release.backlog(connection, quiz)._asdict())
+        left = backlog_of(connection, quiz)
+    return jsonify(**left._asdict(), message=left.message)
 
 
 @pages.get("/<int:quiz_id>/questions/<int:question_id>")

@@ -98,7 +98,7 @@ answers = Table(
     reference("question_id", "questions", index=True),
     reference("variant_id", "variants"),
     required("points", Integer),
-    required("mark", Text),
+    required("mark", Text, index=True),
     reference("review_id", "reviews", nullable=True, on_delete="SET NULL", index=True),
     Column("given_at", Moment),
     required("given", JSON),  # as typed or picked

@@ -98,8 +98,6 @@ def sync(quiz_id: int, number: int) -> ResponseReturnValue:
         raise too_long[min(too_long)]
     if request.form.get("action") == "run":
         marking.run_own_kernels(db, sitting)
-    elif not sitting.is_open:
-        marking.try_own_kernels(db, sitting)
     return Response(papers.progress(db, sitting).model_dump_json(), mimetype="application/json")
 
 

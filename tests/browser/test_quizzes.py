@@ -28,9 +28,7 @@ def test_an_instructor_builds_runs_and_releases_a_quiz(site, instructor, student
     follow(page.get_by_role("link", name="Results"))
     follow(page.get_by_role("button", name="Credit all").first)
     expect(page.get_by_role("row", name=student.user.name)).to_contain_text("Finished 1")
-    with held_back(page, "**/catch-up"):
-        follow(page.get_by_role("button", name="Release now"))
-        expect(page.locator("[data-backlog]")).to_be_visible()
+    follow(page.get_by_role("button", name="Release now"))
     expect(page.locator("[data-backlog]")).to_be_hidden()
     assert student.api("GET", "/reviews").json["total"] == 2
     assert_accessible(page)

@@ -9,6 +9,7 @@ from app import clock
 from app.catalog.questions import point_at
 from app.catalog.revisions import Built, load_variant, revision_source, store_revision
 from app.catalog.tables import questions
+from app.quizzes.backlog import kernels_to_mark, papers_to_log
 from app.quizzes.scores import class_scores
 from app.quizzes.tables import answers, sittings
 from question_bank import parts
@@ -86,8 +87,10 @@ class SetQuiz:
         return self.instructor.post(f"{self.staff}/students/{student.user.id}", fields, action=action)
 
     def catch_up(self):
-        while "Still to do" in self.instructor.post(f"{self.staff}/catch-up").text:
-            pass
+        """Do what the server's background worker would."""
+        for find_tasks in (kernels_to_mark, papers_to_log):
+            for task in find_tasks(self.site.db):
+                task.run()
 
     def release(self):
         self.act("release")

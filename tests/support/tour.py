@@ -165,7 +165,6 @@ class Tour:
         sit(f"POST {quiz}/attempts/2/report/1", message="Is this right?")
         ask(f"POST ~{quiz}/students/{sit.user.id}", action="allow", extra_minutes=5, extra_attempts=0)
         ask(f"POST ~{quiz}", action="release")
-        ask(f"POST ~{quiz}/catch-up")
 
     def study(self):
         """As a newcomer, whose right answers can be rated. Gives an attempt of the term's student."""

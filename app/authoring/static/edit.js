@@ -11,7 +11,6 @@ import { YamlView } from "./yaml.js";
 
 const PREVIEW_DELAY_MS = 200;
 const CHECK_DELAY_MS = 300;
-const PUBLISH_RETRIES = 200; // over two minutes, which outlasts anything that can keep the simulator busy
 
 const byId = (id) => document.getElementById(id);
 const { setting, kinds, saves } = byId("editor").dataset;
@@ -153,7 +152,7 @@ async function publish() {
   await autosave.flush();
   const hideProgress = showProgress(byId("publishing"), draft.key);
   let reply = {};
-  await inTurn(async () => (reply = await call("/editor/publish", message(), PUBLISH_RETRIES)));
+  await inTurn(async () => (reply = await call("/editor/publish", message())));
   if (reply.address) return (autosave.stop(), location.replace(reply.address));
   hideProgress();
   setBusy(false);

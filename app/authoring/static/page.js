@@ -1,8 +1,9 @@
 // What the authoring scripts share: making elements, and calling the server.
 
+import { queuedFetch } from "../queue.js";
+
 const setting = document.querySelector("[data-csrf]").dataset;
-const BUSY_RETRIES = 8;
-const BUSY_WAIT_MS = 700;
+const PATIENCE_MS = 600_000; // checking a large question takes minutes on a busy server
 const UNREACHABLE = "The server cannot be reached.";
 
 /** `element("a", {href, onclick}, ...children)`. Attributes and children that are false or missing are left out. */
@@ -49,22 +50,20 @@ export async function renewToken() {
 }
 
 /** Gets, or posts a form or JSON, to a path in the class. A failure is an Error, with the `status` if there was one. */
-export async function call(path, body, busyRetries = BUSY_RETRIES) {
+export async function call(path, body) {
   const json = body && !(body instanceof FormData);
   const options = { method: body ? "POST" : "GET", body: json ? JSON.stringify(body) : body };
-  for (let retries = 0; ; retries++) {
+  for (;;) {
     const token = setting.csrf;
     const headers = { Accept: "application/json", "X-CSRFToken": token };
     if (json) headers["Content-Type"] = "application/json";
-    const response = await fetch(setting.class + path, { ...options, headers }).catch(() => null);
+    const response = await queuedFetch(setting.class + path, { ...options, headers }, PATIENCE_MS).catch(() => null);
     const reply = await response?.json().catch(() => null);
     if (response?.ok && reply) return reply;
     if ([400, 401].includes(response?.status)) await renewToken();
-    if (token !== setting.csrf) continue;
-    if (response?.status !== 429 || retries >= busyRetries) {
+    if (token === setting.csrf) {
       throw Object.assign(new Error(reply?.error?.message ?? UNREACHABLE), { status: response?.status });
     }
-    await wait(BUSY_WAIT_MS);
   }
 }
 

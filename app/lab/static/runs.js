@@ -1,8 +1,10 @@
 // Asking the server for a run, and putting its report on the page.
 
+import { queuedFetch } from "../queue.js";
+
 export async function requestRun(url, body) {
   try {
-    return await (await fetch(url, { method: "POST", body, headers: { Accept: "application/json" } })).json();
+    return await (await queuedFetch(url, { method: "POST", body, headers: { Accept: "application/json" } })).json();
   } catch {
     return { error: { message: "The server did not answer. Your work is still here: try again." } };
   }

@@ -1,25 +1,24 @@
-// Works through a quiz's backlog, one batch a request, while its results are open.
+// Follows a quiz's backlog while the server works through it, and shows the new scores when it is done.
 
-async function catchUp(form) {
-  const status = form.querySelector("[role=status]");
-  const button = form.querySelector("button");
-  const request = { method: "POST", body: new URLSearchParams(new FormData(form)), headers: { Accept: "application/json" } };
-  button.hidden = true;
-  try {
-    for (;;) {
-      const { error, kernels, papers } = await (await fetch(form.action, request)).json();
-      if (error) throw new Error(error.message);
-      if (kernels + papers === 0) break;
-      status.textContent = `Working: ${kernels} kernels to run, and ${papers} papers to add to students' reviews.`;
-    }
-  } catch (error) {
-    status.textContent = `Stopped before the end. ${error.message}`;
-    button.hidden = false;
-    return;
+const POLL_MS = 1500;
+
+async function follow(notice) {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    const reply = await fetch(notice.dataset.backlog, { headers: { Accept: "application/json" } }).catch(() => null);
+    if (reply?.status < 500 && !reply.ok) return; // the login has ended
+    if (!reply?.ok) continue;
+    const { kernels, papers, message } = await reply.json();
+    if (kernels + papers === 0) break;
+    // A live region is read out again whenever it is written to.
+    if (notice.textContent !== message) notice.textContent = message;
   }
-  // Only a kernel changes a score.
-  if (Number(form.dataset.backlog)) location.reload();
-  else form.hidden = true;
+  // Only a kernel changes a score, and a reload must not lose what the instructor is typing.
+  if (!Number(notice.dataset.kernels)) notice.hidden = true;
+  else if (isTyping) notice.textContent = "Every kernel is marked. Reload this page to see the scores.";
+  else location.reload();
 }
 
-document.querySelectorAll("form[data-backlog]").forEach(catchUp);
+let isTyping = false;
+addEventListener("input", () => (isTyping = true));
+document.querySelectorAll("[data-backlog]").forEach(follow);

@@ -1,5 +1,6 @@
 // A quiz paper: answers save as they are given, wait out a lost connection, and the clock follows the server's.
 
+import { queuedFetch } from "../queue.js";
 import { enlivenParts } from "../study/parts.js";
 import { Card, valuesOf } from "./card.js";
 import { Outbox } from "./outbox.js";
@@ -97,8 +98,11 @@ function requestBodies(action) {
 async function post(body) {
   let reply;
   try {
-    const request = { method: "POST", body, headers: { Accept: "application/json" }, signal: AbortSignal.timeout(TIMEOUT_MS) };
-    reply = await (await fetch(form.dataset.sync, request)).json();
+    const request = { method: "POST", body, headers: { Accept: "application/json" } };
+    const sent = body.get("action") === "run"
+      ? queuedFetch(form.dataset.sync, request)
+      : fetch(form.dataset.sync, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    reply = await (await sent).json();
   } catch {
     return timeLeft() > 0
       ? "No connection. Keep going: your answers are kept here, and are sent when it is back."
@@ -159,7 +163,8 @@ function noteEdit(card, isTyped) {
 async function checkKernel(card) {
   const status = card.find(".ran");
   setText(status, "Running…");
-  const worked = await sync("run");
+  // Saved first, so that the page says so without waiting for the simulator.
+  const worked = (await sync()) && (await sync("run"));
   const { blank, problem, waiting } = progress.saved[card.position - 1];
   const runs = blank ? "This is still the starter." : "It runs. Whether it is right is told with the results.";
   setText(status, !worked ? "It could not be run just now." : problem || waiting || outbox.get(card.position) ? "" : runs);

@@ -1,5 +1,6 @@
 // A sitting: pages replace each other in place, keys press buttons, and an answer is kept until the server has it.
 
+import { queuedFetch } from "../queue.js";
 import { shelf } from "../shelf.js";
 import { enlivenParts } from "./parts.js";
 
@@ -72,7 +73,7 @@ async function go(url, body) {
   if (main.ariaBusy) return;
   main.ariaBusy = "true";
   try {
-    const response = await fetch(url, { method: body ? "POST" : "GET", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const response = await queuedFetch(url, { method: body ? "POST" : "GET", body }, TIMEOUT_MS);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (page.querySelector("main.sitting")) show(page, response.url, new URL(response.url).pathname === "/study");
     else if (response.ok) location.reload(); // the login has ended; the draft outlives the detour

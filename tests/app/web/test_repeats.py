@@ -100,7 +100,8 @@ def test_every_form_and_call_of_the_tour_acts_once(site, inbox, monkeypatch):
         return first
 
     monkeypatch.setattr(requests.Session, "request", send_often)
-    with closing(Server(site.config, as_is=True, workers=2, WARPDRILL_SMTP_URL=inbox.url)) as server:
+    quiet = {"as_is": True, "module": "tests.support.server_without_jobs"}
+    with closing(Server(site.config, **quiet, workers=2, WARPDRILL_SMTP_URL=inbox.url)) as server:
         tour.Tour(site, server.url, term.classroom, term.instructor.id).take()
     assert {"accounts.login", "classes.copy", "roster.confirm", "personal_data.delete"} <= repeated
 

@@ -1,0 +1,92 @@
+"""Work that goes on with nobody on a page. Every worker of every server runs every job.
+
+There is no table of tasks. A job reads what is left to do from its feature's own tables, so work that a crash or a
+restart interrupted is simply found again.
+"""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from app import pool
+from app.accounts.throttle import Limit
+from app.database import Database
+from app.errors import Throttled
+
+# Rate limits are shared through the database, so the first of these gives a task to one worker for a while. The second
+# slows down a task that keeps failing.
+CLAIMS = Limit("claims on a task", 1, timedelta(seconds=20))
+TRIES = Limit("tries at a task", 10, timedelta(minutes=30))
+ROUND_SECONDS = 15  # less than a claim lasts, so that a task that another worker has finished is not started again
+REST_SECONDS = 0.01  # between tasks, which lets waiting requests take the write lock
+
+
+class Job(NamedTuple):
+    name: str
+    run: Callable[[], None]
+    every_seconds: float
+    first_after_seconds: float = 0
+
+
+class Task(NamedTuple):
+    """One piece of a job. It must do no harm if it runs twice, which it can after a crash or when it is slow."""
+
+    name: str  # the same on every server, and different whenever there is new work to do
+    user_id: int | None  # whose share of the pool it uses
+    run: Callable[[], None]
+
+
+def start_jobs(jobs: Sequence[Job]) -> None:
+    """Each has a thread of its own, so that a slow job holds up no other."""
+    for job in jobs:
+        threading.Thread(target=_repeat, args=[job], name=job.name, daemon=True).start()
+
+
+def share_tasks(db: Database, find_tasks: Callable[[Database], Sequence[Task]]) -> None:
+    """One round: run the tasks that no other worker has claimed. One that fails does not stop the others."""
+    stop, tasks = time.monotonic() + ROUND_SECONDS, find_tasks(db)
+    for task in random.sample(tasks, len(tasks)):
+        if time.monotonic() > stop:
+            return
+        if _claim(db, task):
+            try_task(task)
+            time.sleep(REST_SECONDS)
+
+
+def try_task(task: Task) -> None:
+    """Run it now, and log a failure instead of raising it."""
+    previous = pool.requester.set(task.user_id)
+    try:
+        task.run()
+    except Exception:
+        logging.exception("The task %r failed, and will be tried again.", task.name)
+    finally:
+        pool.requester.reset(previous)
+
+
+def _claim(db: Database, task: Task) -> bool:
+    try:
+        with db.writing(synced=False) as connection:
+            CLAIMS.charge(connection, task.name)
+            TRIES.charge(connection, task.name)
+    except Throttled:
+        return False
+    return True
+
+
+def _repeat(job: Job) -> None:
+    time.sleep(job.first_after_seconds)
+    was_failing = False
+    while True:
+        try:
+            job.run()
+            was_failing = False
+        except Exception:
+            if not was_failing:  # an outage of the database would otherwise flood the log
+                logging.exception("The job %r failed. It is tried every %g seconds.", job.name, job.every_seconds)
+            was_failing = True
+        time.sleep(job.every_seconds)

@@ -1,0 +1,87 @@
+"""What is left to do once attempts are over: kernels to mark, and papers to add to the review log."""
+
+import random
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from app.background import Task, try_task
+from app.database import Database
+from app.database.rows import Record
+from app.quizzes import release
+from app.quizzes.marking import run_kernel
+from app.quizzes.paper_log import CAN_BE_LOGGED
+from app.quizzes.quiz import Quiz, class_quiz
+from app.quizzes.sittings import Mark, Sitting
+from app.quizzes.tables import answers, quizzes, sittings
+from question_bank.wording import counted
+
+MARKING_SECONDS = 30  # how long a request goes on marking a class's kernels
+
+_WAITING = (
+    select(*answers.c["sitting_id", "position", "variant_id", "sequence"], sittings.c.user_id)
+    .select_from(answers.join(sittings).join(quizzes))
+    .where(answers.c.mark == Mark.WAITING, release.IS_OVER)
+)
+_UNLOGGED_SITTINGS = select(answers.c.sitting_id).where(answers.c.review_id.is_(None))
+_QUIZZES_WITH_UNLOGGED = select(*quizzes.c["class_id", "id"]).where(
+    quizzes.c.id.in_(select(sittings.c.quiz_id).where(sittings.c.id.in_(_UNLOGGED_SITTINGS)))
+)
+_UNLOGGED = release.OVER.add_columns(func.min(answers.c.position)).join(answers).where(CAN_BE_LOGGED)
+_UNLOGGED = _UNLOGGED.group_by(sittings.c.id).order_by(sittings.c.id)
+
+
+class Backlog(NamedTuple):
+    kernels: int
+    papers: int
+
+    @property
+    def message(self) -> str:
+        marking = [f"marking {counted(self.kernels, 'kernel')}"] if self.kernels else []
+        logging = [f"adding {counted(self.papers, 'paper')} to students' reviews"] if self.papers else []
+        return f"The server is {' and '.join(marking + logging)}. It goes on if you leave this page."
+
+
+def backlog_of(connection: Connection, quiz: Quiz) -> Backlog:
+    waiting = connection.execute(_WAITING.where(quizzes.c.id == quiz.id), release.over_by_now()).all()
+    return Backlog(len(waiting), len(_unlogged_papers(connection, quiz)))
+
+
+def kernels_to_mark(db: Database, class_id: int | None = None) -> list[Task]:
+    """In one class, or in all."""
+    query = _WAITING if class_id is None else _WAITING.where(quizzes.c.class_id == class_id)
+    with db.reading() as connection:
+        rows = connection.execute(query, release.over_by_now()).all()
+    return [
+        Task(f"mark the kernel {tuple(row)}", row.user_id, partial(run_kernel, db, row.sitting_id, row.position))
+        for row in rows
+    ]
+
+
+def papers_to_log(db: Database) -> list[Task]:
+    tasks = []
+    with db.reading() as connection:
+        for class_id, quiz_id in connection.execute(_QUIZZES_WITH_UNLOGGED).all():
+            quiz = class_quiz(connection, class_id, quiz_id)
+            for *columns, first_position in _unlogged_papers(connection, quiz):
+                sitting = Sitting(*columns)
+                name = f"log the paper {sitting.id} from question {first_position}"
+                tasks.append(Task(name, sitting.user_id, partial(release.log_sitting, db, quiz, sitting)))
+    return tasks
+
+
+def mark_kernels_now(db: Database, class_id: int) -> None:
+    """For a request that needs the class's final scores. It works beside the background, and may leave some."""
+    stop, tasks = time.monotonic() + MARKING_SECONDS, kernels_to_mark(db, class_id)
+    for task in random.sample(tasks, len(tasks)):
+        if time.monotonic() < stop:
+            try_task(task)
+
+
+def _unlogged_papers(connection: Connection, quiz: Quiz) -> Sequence[Record]:
+    if not release.keys_are_out(connection, quiz):
+        return []
+    return connection.execute(_UNLOGGED, release.over_by_now() | {"quiz_id": quiz.id}).all()

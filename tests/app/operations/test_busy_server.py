@@ -1,0 +1,115 @@
+"""The real server under a crowd: kernels queue fairly, deadlines go by arrival, and waiting work gets done."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+import requests
+from sqlalchemy import select
+
+from app import clock
+from app.quizzes.sittings import Mark
+from app.quizzes.tables import answers, sittings
+from app.quizzes.timing import GRACE
+from app.study.tables import reviews
+from app.web.gateway import THREADS
+from tests.support.machine import wait_until
+from tests.support.quizzing import KERNEL, NUMERIC, SetQuiz
+from tests.support.server import Server
+from tests.support.site import PASSWORD
+
+COPY = {"source": "__global__ void k(int *a) { a[threadIdx.x] = 1; }", "launch": "k<<<1, 32>>>(zeros(32))", "warp": 0}
+ENDLESS = COPY | {"source": "__global__ void k(int *a) { while (a[0] == 0) a[1] += 1; }"}
+
+
+class Remote:
+    """A person of the site, calling a server. Each request is on a new connection, so any worker may get it."""
+
+    def __init__(self, server, person):
+        self.url, self.token, self.csrf = server.url, person.token, person.csrf()
+        self.cookies = {"warpdrill": person.client.get_cookie("warpdrill").value}
+
+    def page(self, method, path, **form):
+        headers = {"Accept": "application/json", "X-CSRFToken": self.csrf}
+        options = {"data": form, "headers": headers, "cookies": self.cookies, "allow_redirects": False}
+        return requests.request(method, self.url + path, **options)
+
+    def api(self, method, path, **body):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return requests.request(method, f"{self.url}/api/v1{path}", json=body, headers=headers)
+
+
+def end_every_attempt(connection):
+    connection.execute(sittings.update().values(ends_at=clock.now() - GRACE))
+
+
+def test_a_section_that_sends_its_kernels_at_once_is_all_served(site, instructor):
+    quiz, people = SetQuiz(instructor, KERNEL, locks=None), [site.person() for _ in range(3 * THREADS)]
+    papers, studying = [quiz.start(person) for person in people], site.person()
+    attempt = studying.reach(KERNEL)
+    with closing(Server(site.config, as_is=True, workers=2)) as server, ThreadPoolExecutor(100) as threads:
+        remotes = [Remote(server, person) for person in people]
+        runs = [threads.submit(remote.page, "POST", "/lab/run", **COPY) for remote in remotes]
+        saves = [
+            threads.submit(remote.api, "PUT", f"{paper.path}/answers/1", answer=paper.examples(1).right)
+            for remote, paper in zip(remotes, papers, strict=True)
+        ]
+        solution = studying.variant(attempt).parts[0].solution
+        answered = Remote(server, studying).api("POST", f"/attempts/{attempt['attempt']}/answer", answer=solution)
+        assert answered.json()["verdict"] == "correct"
+        assert all("html" in run.result().json() for run in runs)
+        assert {save.result().status_code for save in saves} == {200}
+    assert {row.mark for row in site.rows(select(answers.c.mark))} == {Mark.CORRECT}
+
+
+@pytest.mark.sqlite_only
+def test_one_persons_endless_kernels_on_every_worker_delay_only_that_person(site):
+    with ThreadPoolExecutor(60) as threads, closing(Server(site.config, as_is=True, workers=2)) as server:
+        hog, other = Remote(server, site.person()), Remote(server, site.person())
+        endless = [threads.submit(hog.page, "POST", "/lab/run", **ENDLESS) for _ in range(60)]
+        wait_until(lambda: hog.page("GET", "/queue").json() == {"place": 1})
+        assert other.page("GET", "/queue").json() == {"place": None}
+        assert "html" in other.page("POST", "/lab/run", **COPY).json()
+        assert other.api("POST", "/study/next").status_code == 200
+        assert requests.get(f"{server.url}/health").status_code == 200
+        assert sum(run.done() for run in endless) < 10
+
+
+def test_answers_that_arrive_in_time_count_though_they_wait_past_the_deadline(site, instructor):
+    quiz, people = SetQuiz(instructor, NUMERIC), [site.person() for _ in range(20)]
+    papers = [quiz.start(person) for person in people]
+    with closing(Server(site.config, as_is=True)) as server, ThreadPoolExecutor(100) as threads:
+        remotes, visitor = [Remote(server, person) for person in people], Remote(server, site.visitor())
+        # As a large import does, this holds the write lock while logins take every thread.
+        with site.db.writing() as connection:
+            logins = [
+                threads.submit(visitor.page, "POST", "/login", email=person.user.email, password=PASSWORD)
+                for person in people
+            ]
+            saves = [
+                threads.submit(remote.api, "PUT", f"{paper.path}/answers/1", answer=paper.examples(1).right)
+                for remote, paper in zip(remotes, papers, strict=True)
+            ]
+            for _ in range(4):  # which also gives the requests above time to arrive
+                assert requests.get(f"{server.url}/health").status_code == 200
+                time.sleep(0.5)
+            assert not any(save.done() for save in saves)
+            end_every_attempt(connection)
+        assert {save.result().status_code for save in saves} == {200}
+        assert {login.result().status_code for login in logins} == {303}
+        assert remotes[0].api("PUT", f"{papers[0].path}/answers/1", answer="0").status_code == 409
+    assert {quiz.score(person) for person in people} == {(1, 1)}
+
+
+def test_kernels_are_marked_and_papers_logged_after_a_restart_with_nobody_on_a_page(site, instructor):
+    quiz, people = SetQuiz(instructor, KERNEL, NUMERIC, reveal="at-hand-in"), [site.person() for _ in range(6)]
+    for person in people:
+        paper = quiz.start(person)
+        person.post(f"{paper.path}/sync", {"position": 1, "q1-answer": paper.examples(1).right})
+    with site.db.writing() as connection:
+        end_every_attempt(connection)
+    assert len(site.rows(select(answers).filter_by(mark=Mark.WAITING))) == 6
+    with closing(Server(site.config, as_is=True, workers=2)):
+        wait_until(lambda: len(site.rows(select(reviews))) == 12)
+    assert {quiz.score(person) for person in people} == {(1, 2)}
