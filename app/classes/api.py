@@ -35,7 +35,7 @@ class MemberFilter(Paging):
     standing: Standing | None = None
 
 
-class ClassMember(BaseModel):
+class ClassMember(BaseModel, from_attributes=True):
     id: int
     email: str
     name: str
@@ -43,7 +43,11 @@ class ClassMember(BaseModel):
     standing: Standing
     student_number: str
     lms_id: str
-    section: str
+    section: str = Field(description="Their sections, joined by commas.")
+    sections: list[str]
+    login: str
+    roster_name: str = Field(description="As the last roster gave it. Grade files use it.")
+    roster_email: str = Field(description="As the last roster gave it. `email` is the one that they log in with.")
 
 
 class ClassMembers(Paging):
@@ -93,7 +97,7 @@ def list_members(query: MemberFilter) -> ClassMembers:
     """Students and staff by name, the dropped included."""
     with current_db().reading() as connection:
         found = members.search(connection, current_class().id, query.q, query.section, query.standing or "")
-    shown = [ClassMember(**vars(member)) for member in found[query.offset :][: query.per_page]]
+    shown = [ClassMember.model_validate(member) for member in found[query.offset :][: query.per_page]]
     return ClassMembers(page=query.page, per_page=query.per_page, total=len(found), members=shown)
 
 
@@ -105,7 +109,7 @@ def add_member(json: NewMember) -> tuple[ClassMember, int]:
     with current_db().writing() as connection:
         member = members.add_member(connection, current_class().id, json.email, json.name, json.role)
     invitations.send(current_db(), current_config(), current_class().id, invitations.waiting([member]))
-    return ClassMember(**vars(member)), 201
+    return ClassMember.model_validate(member), 201
 
 
 @api.delete("/classes/<code>/members/<int:user_id>")

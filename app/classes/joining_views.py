@@ -11,7 +11,7 @@ from app.accounts.passwords import hash_password
 from app.accounts.session import log_in
 from app.accounts.throttle import Limit
 from app.accounts.tokens import Purpose
-from app.classes import claiming, classrooms
+from app.classes import claiming, classrooms, members
 from app.web.access import Rule, allow
 from app.web.context import client_address, current_db
 from app.web.forms import submission
@@ -30,12 +30,14 @@ def join(secret: str) -> ResponseReturnValue:
         if submitted:
             if g.user:
                 with current_db().writing() as connection:
+                    members.require_no_other_entry(connection, classroom.id, g.user.email)
                     classrooms.enrol(connection, classroom.id, g.user)
             else:
                 SIGN_UPS.spend(current_db(), client_address())
                 account = submitted_account()
                 with current_db().writing() as connection:
                     student = claiming.sign_up(connection, *account)
+                    members.require_no_other_entry(connection, classroom.id, student.email)
                     classrooms.enrol(connection, classroom.id, student)
                     log_in(connection, student.id)
             return _welcome(classroom.name)

@@ -1,25 +1,30 @@
 """The people of a class, and changes to one of them."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
 from app import clock
 from app.accounts.addresses import clean_email
 from app.accounts.tables import users
 from app.accounts.users import IS_UNPROVEN, create_user, find_user, is_unproven
 from app.classes.classrooms import Role
-from app.classes.details import MAX_CELL, tidy
-from app.classes.sections import in_section
+from app.classes.details import ID_LABELS, MAX_CELL, ids_of, tidy
+from app.classes.sections import pack_sections, unpack_sections
 from app.classes.tables import memberships
 from app.database.rows import add, change
-from app.errors import Conflict, NotFound, Refused
+from app.errors import Conflict, Forbidden, NotFound, Refused
 from app.mail import outbox
 from app.mail.tables import letters
+
+ROSTER_DETAILS = ("student_number", "lms_id", "sections", "login", "roster_name", "roster_email")
+# Someone has logged in to the account, or it is known to be theirs.
+IS_CLAIMED = users.c.confirmed | users.c.password_hash.is_not(None)
 
 
 class Standing(StrEnum):
@@ -38,11 +43,38 @@ class Member:
     name: str
     role: Role
     standing: Standing
-    student_number: str
-    lms_id: str
-    section: str
-    invited_at: datetime | None
-    mail_failure: str | None  # empty while an invitation waits to be sent, and None when none does
+    joined_at: datetime
+    sections: tuple[str, ...] = ()
+    student_number: str = ""
+    lms_id: str = ""
+    login: str = ""
+    roster_name: str = ""
+    roster_email: str = ""
+    is_claimed: bool = False
+    invited_at: datetime | None = None
+    mail_failure: str | None = None  # empty while an invitation waits to be sent, and None when none does
+
+    @property
+    def section(self) -> str:
+        return ", ".join(self.sections)
+
+    @property
+    def graded_name(self) -> str:
+        """The name that stands beside their grades."""
+        return self.roster_name or self.name
+
+    @property
+    def addresses(self) -> set[str]:
+        """Their account's, and any other by which a roster knows them."""
+        return {address for address in (self.email, self.roster_email, self.login.lower()) if "@" in address}
+
+    @property
+    def has_left(self) -> bool:
+        return self.standing in (Standing.DROPPED, Standing.DELETED)
+
+    @property
+    def has_never_been_in(self) -> bool:
+        return self.standing is Standing.HELD or not (self.is_claimed or self.standing is Standing.DELETED)
 
     @property
     def has_access(self) -> bool:
@@ -51,6 +83,10 @@ class Member:
     @property
     def can_be_invited(self) -> bool:
         return self.standing in (Standing.INVITED, Standing.HELD, Standing.UNCONFIRMED)
+
+    def matches(self, words: str, section: str) -> bool:
+        text = f"{self.name} {self.roster_name} {self.email} {self.roster_email} {self.student_number}".casefold()
+        return section in ("", *self.sections) and all(word in text for word in words.casefold().split())
 
 
 _STANDING = case(
@@ -67,7 +103,9 @@ _MEMBERS = select(
     users.c.name,
     memberships.c.role,
     _STANDING,
-    *memberships.c["student_number", "lms_id", "section", "invited_at"],
+    *memberships.c["joined_at", "section", "student_number", "lms_id", "login", "roster_name", "roster_email"],
+    IS_CLAIMED,
+    memberships.c.invited_at,
     letters.c.failure,
 ).select_from(
     memberships.join(users).outerjoin(
@@ -80,8 +118,8 @@ def members_of(connection: Connection, class_id: int, *conditions: ColumnElement
     """By name."""
     rows = connection.execute(_MEMBERS.where(memberships.c.class_id == class_id, *conditions))
     found = [
-        Member(user_id, email, name, Role(role), Standing(standing), *rest)
-        for user_id, email, name, role, standing, *rest in rows
+        Member(user_id, email, name, Role(role), Standing(standing), joined_at, unpack_sections(sections), *rest)
+        for user_id, email, name, role, standing, joined_at, sections, *rest in rows
     ]
     return sorted(found, key=lambda member: (member.name.casefold(), member.id))
 
@@ -89,14 +127,8 @@ def members_of(connection: Connection, class_id: int, *conditions: ColumnElement
 def search(
     connection: Connection, class_id: int, words: str = "", section: str = "", standing: str = ""
 ) -> list[Member]:
-    conditions = [in_section(section)] if section else []
-    wanted = words.casefold().split()
-    return [
-        member
-        for member in members_of(connection, class_id, *conditions)
-        if standing in ("", member.standing)
-        and all(word in f"{member.name} {member.email} {member.student_number}".casefold() for word in wanted)
-    ]
+    people = members_of(connection, class_id)
+    return [member for member in people if standing in ("", member.standing) and member.matches(words, section)]
 
 
 def member_by_id(connection: Connection, class_id: int, user_id: int) -> Member:
@@ -121,15 +153,43 @@ def add_member(connection: Connection, class_id: int, email: str, name: str, rol
     return member_by_id(connection, class_id, user.id)
 
 
-def update_member(connection: Connection, class_id: int, user_id: int, role: Role, **details: str) -> None:
-    """`details` are any of student_number, lms_id and section."""
+def update_member(connection: Connection, class_id: int, user_id: int, role: Role, **typed: str) -> None:
+    """`typed` holds any of student_number, lms_id, login and section, which names one on each line."""
     member = member_by_id(connection, class_id, user_id)
-    if any(len(text) > MAX_CELL for text in details.values()):
-        raise Refused(f"A student number, an LMS id or a section has at most {MAX_CELL} characters.")
+    if any(len(line) > MAX_CELL for text in typed.values() for line in text.splitlines()):
+        raise Refused(f"A student number, an LMS id, a login or a section has at most {MAX_CELL} characters.")
     if role is not Role.INSTRUCTOR:
         _keep_an_instructor(connection, class_id, member)
-    tidied = {name: tidy(text) for name, text in details.items()}
-    change(connection, memberships, class_id=class_id, user_id=user_id, role=role, **tidied)
+    details: dict[str, Any] = {name: tidy(text) for name, text in typed.items() if name != "section"}
+    if "section" in typed:
+        details["sections"] = tuple(map(tidy, typed["section"].splitlines()))
+    updated = replace(member, **details)
+    _require_unused_ids(connection, class_id, ids_of(updated).items() - ids_of(member).items())
+    save_details(connection, class_id, [updated])
+    change(connection, memberships, class_id=class_id, user_id=user_id, role=role)
+
+
+def save_details(connection: Connection, class_id: int, people: Iterable[Member]) -> None:
+    if rows := [{"who": member.id, **stored_details(member)} for member in people]:
+        theirs = (memberships.c.class_id == class_id) & (memberships.c.user_id == bindparam("who"))
+        connection.execute(memberships.update().where(theirs), rows)
+
+
+def stored_details(member: Member) -> dict[str, str]:
+    """As columns of `memberships`."""
+    details = {name: getattr(member, name) for name in ROSTER_DETAILS if name != "sections"}
+    return details | {"section": pack_sections(member.sections)}
+
+
+def require_no_other_entry(connection: Connection, class_id: int, email: str) -> None:
+    """Refuse someone who would join under an address that the roster gives to another account's entry."""
+    is_listed = (memberships.c.roster_email == email) | (func.lower(memberships.c.login) == email)
+    known = members_of(connection, class_id, is_listed | (users.c.email == email))
+    if known and all(member.email != email for member in known):
+        raise Forbidden(
+            "You are in this class already, under another address. "
+            "Log in with that one, or ask your instructor to move your place to this one."
+        )
 
 
 def drop_member(connection: Connection, class_id: int, user_id: int) -> None:
@@ -154,6 +214,16 @@ def admit(connection: Connection, class_id: int, user_id: int) -> None:
 def is_last_instructor(connection: Connection, class_id: int, user_id: int) -> bool:
     instructors = members_of(connection, class_id, memberships.c.role == Role.INSTRUCTOR)
     return [member.id for member in instructors if member.has_access] == [user_id]
+
+
+def _require_unused_ids(connection: Connection, class_id: int, new_ids: Collection[tuple[str, str]]) -> None:
+    for other in members_of(connection, class_id) if new_ids else ():
+        for kind, value in ids_of(other).items():
+            if (kind, value) in new_ids:
+                raise Conflict(
+                    f"{other.name} ({other.email or 'account deleted'}) has that {ID_LABELS[kind]}. "
+                    "If they are the same student, merge the two entries."
+                )
 
 
 def _keep_an_instructor(connection: Connection, class_id: int, member: Member) -> None:

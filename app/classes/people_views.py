@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.classes import invitations, members
 from app.classes.classrooms import Role
-from app.classes.details import DETAILS
+from app.classes.duplicates import find_duplicates
 from app.classes.members import Member
 from app.classes.sections import sections_of
 from app.errors import Refused
@@ -17,6 +17,7 @@ from question_bank.wording import counted
 pages = Blueprint("people", __name__, url_prefix="/classes/<code>/people")
 
 PER_PAGE = 100
+TYPED_DETAILS = ("student_number", "lms_id", "login", "section")
 
 
 @pages.get("")
@@ -35,6 +36,7 @@ def index() -> ResponseReturnValue:
         paging=(page, len(students), PER_PAGE),
         standings=members.student_standings(people),
         sections=[(name, name) for name in sections],
+        duplicates=find_duplicates(people),
         waiting=invitations.waiting(people),
         has_mail=bool(current_config().mail),
     )
@@ -74,7 +76,7 @@ def person(user_id: int) -> ResponseReturnValue:
 @allow(Rule.INSTRUCTOR)
 def save(user_id: int) -> ResponseReturnValue:
     with submission():
-        role, details = _submitted_role(), {name: request.form[name] for name in DETAILS if name in request.form}
+        role, details = _submitted_role(), {name: request.form[name] for name in TYPED_DETAILS if name in request.form}
         with current_db().writing() as connection:
             members.update_member(connection, current_class().id, user_id, role, **details)
         flash("Saved.")

@@ -27,7 +27,11 @@ memberships = Table(
     required("held", Boolean, default=False),  # counts as dropped until the account's address is confirmed
     required("student_number", Text, default=""),
     required("lms_id", Text, default=""),
-    required("section", Text, default=""),  # several are joined by ", "
+    required("section", Text, default=""),  # several are on a line each
+    # As the last roster gave them. Grade files return these, whatever the account's own name and address are.
+    required("login", Text, default=""),
+    required("roster_name", Text, default=""),
+    required("roster_email", Text, default=""),
     Column("invited_at", Moment),
     required("joined_at", Moment),
 )

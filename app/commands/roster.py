@@ -27,12 +27,13 @@ def command() -> None:
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @json_option
 def import_(file: Path, code: str | None, domain: str, dry_run: bool, as_json: bool, **options: bool) -> None:
-    """Import students from CSV or XLSX, as a registrar, Canvas or Moodle exports it."""
+    """Import students from CSV or XLSX, as a registrar, Canvas, Moodle or Brightspace exports it."""
     if not (code or dry_run):
         raise click.UsageError("Give --class CODE to import the file, or --dry-run to preview it.")
     read = read_roster(read_file(file), domain)
     effects, notes = into_class(read, code, dry_run=dry_run, **options) if code else ({}, [])
-    value = {"students": list(map(vars, read.students)), "problems": list(map(asdict, read.problems))} | effects
+    students = [vars(student) | {"section": student.section} for student in read.students]
+    value = {"students": students, "problems": list(map(asdict, read.problems))} | effects
     report(value, as_json, lambda: show(read, file.name, notes), problems=bool(read.problems))
 
 
@@ -62,31 +63,36 @@ def links(code: str, as_json: bool) -> None:
 def into_class(
     read: Roster, code: str, *, dry_run: bool, drop_missing: bool, invite: bool
 ) -> tuple[dict[str, object], list[str]]:
-    """What changed: for scripts, and in words."""
+    """What changed: for scripts, and in words. Rows that the class refuses join `read.problems`."""
     from app import installation
     from app.classes import invitations
     from app.classes.classrooms import class_by_code
     from app.config import Config
     from app.mail.outbox import finish_sending
     from app.rosters import importing
+    from app.rosters.outcome import describe_outcome, summarise
 
     config = Config.from_environment()
     db = installation.prepare(config)
     with db.reading() as connection:
         classroom = class_by_code(connection, code)
     plan, dropped = importing.import_roster(db, classroom.id, read.students, dry_run=dry_run, drop_missing=drop_missing)
-    to_invite = [student.email for student in read.students] if invite and not dry_run else []
+    to_invite = plan.accounts if invite and not dry_run else []
     invited = invitations.send_to_newcomers(db, config, classroom.id, to_invite)
     finish_sending()
+    outcome = describe_outcome(plan, read.problems, dropped, invited)
+    read.problems = outcome.problems
     notes = [f"Not on the roster: {member.email}" for member in plan.missing]
-    notes += [f"Held, as someone signed up with it unconfirmed: {student.email}" for student in plan.held]
-    notes += [f"Has a student number that another address has: {student.email}" for student in plan.doubled]
-    notes.append(importing.summary(plan, dropped, invited) + " This was a dry run." * dry_run)
+    notes += [f"Held, as someone signed up with it unconfirmed: {email}" for email in outcome.held]
+    notes += [f"Not yet in, so their place moves from {each.old} to {each.new}" for each in outcome.moved]
+    notes += [f"Listed as {each.new}, and keeps their account: {each.old}" for each in outcome.readdressed]
+    notes += [f"To merge or correct under People: {duplicate.message}" for duplicate in outcome.duplicates]
+    notes.append(summarise(plan, dropped, invited) + " This was a dry run." * dry_run)
     if plan.missing and not drop_missing:
         notes.append("Add --drop-missing to drop those who are not on the roster.")
-    if (plan.added or plan.held) and not (dry_run or config.mail):
+    if (plan.added or plan.held or plan.moved) and not (dry_run or config.mail):
         notes.append(f"Mail is not configured. For links to hand out: warpdrill roster links --class {classroom.code}")
-    return {**plan.addresses(), "dropped": dropped, "invited": invited}, notes
+    return outcome.model_dump(mode="json"), notes
 
 
 def show(read: Roster, name: str, notes: list[str]) -> None:

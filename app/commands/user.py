@@ -7,12 +7,13 @@ from app.accounts import passwords, tokens, users
 from app.classes.claiming import vouch
 from app.classes.classrooms import Role, class_by_code, enrol
 from app.config import Config
+from app.merging import accounts
 from app.terminal import json_option, report
 
 
 @click.group()
 def command() -> None:
-    """Make accounts, and reset passwords."""
+    """Make and merge accounts, and reset passwords."""
 
 
 @command.command()
@@ -46,6 +47,33 @@ def reset(email: str, as_json: bool) -> None:
     with installation.prepare(config).writing() as connection:
         link = passwords.reset_link(connection, users.user_by_email(connection, email), config.url)
     report({"link": link}, as_json, f"This link works once, within a day:\n{link}")
+
+
+@command.command()
+@click.argument("email")
+@click.argument("new_email")
+@json_option
+def change_email(email: str, new_email: str, as_json: bool) -> None:
+    """Give an account a new address. It keeps its password, its classes and its work."""
+    with installation.prepare().writing() as connection:
+        user = accounts.change_email(connection, users.user_by_email(connection, email), new_email)
+    report({"email": user.email}, as_json, f"{user.name} now logs in as {user.email}.")
+
+
+@command.command()
+@click.argument("email")
+@click.option("--into", "kept_email", metavar="EMAIL", required=True, help="The account to keep.")
+@json_option
+def merge(email: str, kept_email: str, as_json: bool) -> None:
+    """Make one account of a person's two, in every class. This cannot be undone.
+
+    Whoever can log in to the account that is kept gets everything that the other could see and do.
+    """
+    with installation.prepare().writing() as connection:
+        source, target = (users.user_by_email(connection, each) for each in (email, kept_email))
+        kept = accounts.merge_accounts(connection, source, target)
+    password = f"the password that {(source if kept.id == source.id else target).email} had"
+    report({"email": kept.email}, as_json, f"Merged. {kept.name} logs in as {kept.email}, with {password}.")
 
 
 def _read_password() -> str:

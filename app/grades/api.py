@@ -6,10 +6,12 @@ from flask import Blueprint, Response
 from pydantic import BaseModel, Field
 
 from app.classes.api import ClassMember
+from app.classes.duplicates import DuplicateEntries
 from app.grades import spacing
-from app.grades.book import Column, Grade, gradebook, graded_students
+from app.grades.book import Column, Grade, gradebook
 from app.grades.files import Format
 from app.grades.spacing import SpacingRule
+from app.grades.students import graded_class
 from app.grades.views import grades_response, log_response
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db
@@ -50,6 +52,9 @@ class Grades(Paging):
     spacing: Spacing | None
     columns: list[Column]
     students: list[GradedStudent]
+    duplicates: list[DuplicateEntries] = Field(
+        description="Entries that may be one student, and what that does to grades."
+    )
 
 
 @api.get("/grades")
@@ -58,17 +63,23 @@ class Grades(Paging):
 def grades(query: GradeFilter) -> Grades:
     """Each student's points in every published quiz, and for spacing."""
     with current_db().reading() as connection:
-        students = graded_students(connection, current_class().id, query.section)
-        book = gradebook(connection, current_class().id, students[query.offset :][: query.per_page])
+        graded = graded_class(connection, current_class().id, query.section)
+        book = gradebook(connection, current_class().id, graded.students[query.offset :][: query.per_page])
         rule = spacing.rule_of(connection, current_class().id)
     return Grades(
         page=query.page,
         per_page=query.per_page,
-        total=len(students),
+        total=len(graded.students),
         spacing=Spacing(**asdict(rule)) if rule else None,
         columns=book.columns,
+        duplicates=[DuplicateEntries.describing(duplicate) for duplicate in graded.duplicates],
         students=[
-            GradedStudent(**vars(row.student), grades=row.grades, days_practised=row.days_practised)
+            GradedStudent(
+                **vars(row.student.member),
+                section=row.student.member.section,
+                grades=row.grades,
+                days_practised=row.days_practised,
+            )
             for row in book.rows
         ],
     )
@@ -78,7 +89,7 @@ def grades(query: GradeFilter) -> Grades:
 @allow(Rule.STAFF)
 @documented(None, HTTP_200=None)
 def grade_file(query: GradeFileQuery) -> Response:
-    """The same grades as a file for Canvas, Moodle or a spreadsheet."""
+    """The same grades as a file for Canvas, Moodle, Brightspace or a spreadsheet."""
     return grades_response(query.format, query.section)
 
 

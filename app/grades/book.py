@@ -1,15 +1,14 @@
 """The gradebook: a row for each student, and a column for each published quiz and for spacing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from app.classes import members
-from app.classes.classrooms import Role
-from app.classes.members import Member, Standing
+from app.classes.members import Standing
 from app.grades import spacing
-from app.quizzes.scores import class_scores
+from app.grades.students import Student
+from app.quizzes.scores import QuizScores, class_scores
 
 SPACING_TITLE = "Spaced practice"
 
@@ -26,11 +25,12 @@ class Grade:
     points: float | None  # None: they have not sat the quiz
     provisional: bool = False  # they are still sitting it, or a kernel has yet to be run
     overridden: bool = False
+    member_id: int | None = None  # the entry that holds it, since a student may have two
 
 
 @dataclass(frozen=True)
 class Row:
-    student: Member
+    student: Student
     grades: list[Grade]  # one for each column
     days_practised: int | None
 
@@ -41,26 +41,32 @@ class Book:
     rows: list[Row]
 
 
-def graded_students(connection: Connection, class_id: int, section: str = "", words: str = "") -> list[Member]:
-    """By name, with those who were dropped last."""
-    found = members.search(connection, class_id, words, section)
-    students = [each for each in found if each.role is Role.STUDENT and each.standing is not Standing.HELD]
-    return sorted(students, key=lambda student: student.standing is Standing.DROPPED)
-
-
-def gradebook(connection: Connection, class_id: int, students: Sequence[Member]) -> Book:
-    ids = [student.id for student in students]
+def gradebook(connection: Connection, class_id: int, students: Sequence[Student]) -> Book:
+    ids = [entry.id for student in students for entry in student.entries]
     quizzes = class_scores(connection, class_id, *ids)
     columns = [Column(each.quiz.title, each.possible, each.quiz.id) for each in quizzes]
     rule, days = spacing.rule_of(connection, class_id), {}
     if rule:
         columns.append(Column(SPACING_TITLE, rule.points, None))
-        days = spacing.days_practised(connection, class_id, rule, ids)
+        aliases = {entry.id: each.member.id for each in students if len(each.entries) > 1 for entry in each.entries}
+        days = spacing.days_practised(connection, class_id, rule, ids, aliases)
     rows = []
     for student in students:
-        scores = (each.by_student.get(student.id) for each in quizzes)
-        grades = [Grade(each.points, each.provisional, each.overridden) if each else Grade(None) for each in scores]
+        member, grades = student.member, [_quiz_grade(scores, student) for scores in quizzes]
         if rule:
-            grades.append(Grade(None if student.standing is Standing.DELETED else rule.earned(days[student.id])))
-        rows.append(Row(student, grades, days.get(student.id)))
+            grades.append(Grade(None if member.standing is Standing.DELETED else rule.earned(days[member.id])))
+        rows.append(Row(student, grades, days.get(member.id)))
     return Book(columns, rows)
+
+
+def _quiz_grade(scores: QuizScores, student: Student) -> Grade:
+    """For a student with two entries, it is what merging them would give."""
+    grades = [
+        Grade(score.points, score.provisional, score.overridden, entry.id)
+        for entry in student.entries
+        if (score := scores.by_student.get(entry.id))
+    ]
+    if len(grades) < 2:
+        return grades[0] if grades else Grade(None)
+    best = max(grades, key=lambda grade: (grade.overridden, grade.points))
+    return replace(best, provisional=not best.overridden and any(grade.provisional for grade in grades))

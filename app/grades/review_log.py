@@ -3,14 +3,15 @@
 import json
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from sqlalchemy import Text, bindparam, select
 
 from app.catalog.revisions import load_variant
 from app.catalog.tables import questions
 from app.database import Database
-from app.grades.book import graded_students
 from app.grades.cells import BYTE_ORDER_MARK, safe_csv
+from app.grades.students import graded_class
 from app.insight.wording import as_given
 from app.study.log import AMENDED, GRADE, MISTAKE, VERDICT
 from app.study.tables import reviews
@@ -54,8 +55,9 @@ def review_log(db: Database, class_id: int, section: str = "") -> Iterator[str]:
     diagnosis = lru_cache(20_000)(cells)
     with db.reading() as connection:
         students = {
-            each.id: cells(each.name, each.email, each.student_number, each.lms_id, each.section)
-            for each in graded_students(connection, class_id, section)
+            entry.id: cells(each.graded_name, each.email, each.student_number, each.lms_id, each.section)
+            for student in graded_class(connection, class_id, section).students
+            for each, entry in product([student.member], student.entries)
         }
     yield BYTE_ORDER_MARK + cells(*HEADINGS.split()) + "\r\n"
     after = 0

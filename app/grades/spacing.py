@@ -1,10 +1,10 @@
 """Credit for spacing. A day counts once however much is done in it, so cramming cannot earn it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import date, timedelta
 
-from sqlalchemy import Connection, func, literal, select
+from sqlalchemy import Connection, case, func, literal, select
 
 from app import clock
 from app.accounts.users import User, time_zones
@@ -67,8 +67,13 @@ def copy_rule(connection: Connection, from_class: int, to_class: int, shift: tim
 
 
 def days_practised(
-    connection: Connection, class_id: int, rule: SpacingRule, student_ids: Collection[int]
+    connection: Connection,
+    class_id: int,
+    rule: SpacingRule,
+    student_ids: Collection[int],
+    aliases: Mapping[int, int] | None = None,
 ) -> dict[int, int]:
+    """The answers of an id in `aliases` count for the id that it maps to."""
     period = rule.first_day, rule.last_day
     theirs = tallies.c.user_id.in_(student_ids), tallies.c.day.between(*period), tallies.c.mode != Mode.QUIZ
     here = select(*tallies.c["user_id", "day", "correct"]).where(*theirs, tallies.c.class_id == class_id)
@@ -82,6 +87,9 @@ def days_practised(
         .where(reviews.c.mode != Mode.QUIZ, VERDICT == Verdict.CORRECT)
     )
     right = here.union_all(elsewhere).subquery()
+    if aliases:
+        student = case(aliases, value=right.c.user_id, else_=right.c.user_id).label("user_id")
+        right = select(student, right.c.day, right.c.correct).subquery()
     days = (
         select(right.c.user_id)
         .group_by(right.c.user_id, right.c.day)

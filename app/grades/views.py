@@ -6,10 +6,11 @@ from flask.typing import ResponseReturnValue
 
 from app.classes.sections import sections_of
 from app.grades import spacing
-from app.grades.book import gradebook, graded_students
+from app.grades.book import gradebook
 from app.grades.files import Format, grade_file
 from app.grades.review_log import review_log
 from app.grades.spacing import OwnCredit, SpacingRule
+from app.grades.students import graded_class
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db, current_user
 from app.web.forms import date_field, number_field, page_number, submission
@@ -30,14 +31,15 @@ def own_spacing_credits() -> list[OwnCredit]:
 def index() -> ResponseReturnValue:
     class_id, page, today = current_class().id, page_number(), current_user().today()
     with current_db().reading() as connection:
-        students = graded_students(connection, class_id, request.args.get("section", ""), request.args.get("q", ""))
+        graded = graded_class(connection, class_id, request.args.get("section", ""), request.args.get("q", ""))
         return render_template(
             "grades/index.html",
-            book=gradebook(connection, class_id, students[(page - 1) * PER_PAGE :][:PER_PAGE]),
+            book=gradebook(connection, class_id, graded.students[(page - 1) * PER_PAGE :][:PER_PAGE]),
             rule=spacing.rule_of(connection, class_id),
             usual=SpacingRule(today, today + timedelta(weeks=12), days=36, answers=5, points=10),
             sections=[(name, name) for name in sections_of(connection, class_id)],
-            total=len(students),
+            total=len(graded.students),
+            duplicates=graded.duplicates,
             page=page,
             per_page=PER_PAGE,
         )
@@ -72,6 +74,7 @@ def remove_spacing() -> ResponseReturnValue:
 
 @pages.get("/canvas.csv", defaults={"format_": "canvas"})
 @pages.get("/moodle.csv", defaults={"format_": "moodle"})
+@pages.get("/brightspace.csv", defaults={"format_": "brightspace"})
 @pages.get("/spreadsheet.csv", defaults={"format_": "spreadsheet"})
 @allow(Rule.STAFF)
 def download(format_: Format) -> Response:
@@ -86,7 +89,7 @@ def download_log() -> Response:
 
 def grades_response(format_: Format, section: str) -> Response:
     with current_db().reading() as connection:
-        book = gradebook(connection, current_class().id, graded_students(connection, current_class().id, section))
+        book = gradebook(connection, current_class().id, graded_class(connection, current_class().id, section).students)
     return _attachment(grade_file(book, format_), f"grades-{format_}")
 
 

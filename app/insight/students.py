@@ -15,7 +15,8 @@ from app.accounts.tables import users
 from app.catalog.questions import Status
 from app.catalog.tables import questions
 from app.classes import pacing
-from app.classes.tables import classes, memberships
+from app.classes.sections import SECTIONS_IN_WORDS
+from app.classes.tables import classes
 from app.database.rows import Record
 from app.insight.cohort import Cohort, unindexed
 from app.study.mastery import MASTERED, STRENGTH
@@ -82,7 +83,7 @@ def students_of(connection: Connection, cohort: Cohort, topics: Sequence[Record]
         .order_by(tallies.c.day.desc())
         .limit(1)
     )
-    rows = connection.execute(cohort.ids.add_columns(users.c.name, memberships.c.section, last_day.scalar_subquery()))
+    rows = connection.execute(cohort.ids.add_columns(users.c.name, SECTIONS_IN_WORDS, last_day.scalar_subquery()))
     students = [
         Student(user_id, name, section, _pace(last, cohort.today, met, usual), last, met, strength / full)
         for user_id, name, section, last in rows

@@ -90,6 +90,7 @@ def _leave_only_the_name(connection: Connection, user: User) -> None:
             if key.references(users) and key.ondelete:
                 removal = table.delete() if key.ondelete == "CASCADE" else table.update().values({key.parent: None})
                 connection.execute(removal.where(key.parent == user.id))
+    connection.execute(memberships.update().filter_by(user_id=user.id).values(login="", roster_email=""))
     blank = {"password_hash": None, "time_zone": "UTC", "confirmed": False, "can_teach": False, "is_owner": False}
     # Not an address, so no roster, sign-up or mail can reach the row again.
     change(connection, users, id=user.id, deleted=True, email=f"deleted-{user.id}", **blank)

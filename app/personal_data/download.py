@@ -15,7 +15,7 @@ from app.classes.tables import classes
 from app.database import Database
 from app.database.migrate import whole_schema
 from app.database.rows import Query
-from app.quizzes.standing import own_quiz_data
+from app.personal_data.answers import quizzes_with_answers, with_answers_in_words
 from app.study.log import AMENDED, GRADE, VERDICT
 from app.study.tables import amendments, reviews
 
@@ -28,9 +28,8 @@ Page = Sequence[Mapping[str, Any]]
 def everything(db: Database, user: User) -> Iterator[str]:
     with db.reading() as connection:
         account = connection.execute(_readable(users).where(users.c.id == user.id)).one()._asdict()
-        quizzes = own_quiz_data(connection, user)
     yield f'{{\n"account": {_json(account)}'
-    yield from _section("quizzes", [quizzes])
+    yield from _section("quizzes", [quizzes_with_answers(db, user)])
     for name, statement in _statements():
         yield from _section(name, _pages(db, statement.params(person=user.id)))
     yield "\n}\n"
@@ -71,7 +70,7 @@ def _pages(db: Database, statement: Query) -> Iterator[Page]:
     while True:
         with db.reading() as connection:
             rows = [row._asdict() for row in connection.execute(page)]
-        yield rows
+        yield [with_answers_in_words(db, row) for row in rows]
         if key is None or len(rows) < PAGE_ROWS:
             return
         page = wanted.where(key > rows[-1]["id"])

@@ -10,7 +10,6 @@ from app import clock
 from app.accounts.users import User
 from app.database import Database
 from app.quizzes import papers, release, timing
-from app.quizzes.marking import answers_of
 from app.quizzes.quiz import Quiz, class_quiz, student_quizzes
 from app.quizzes.scores import Marked, Score, quiz_scores
 from app.quizzes.sittings import Sitting, obstacle, reread
@@ -75,11 +74,7 @@ def own_quiz_data(connection: Connection, user: User) -> list[dict[str, Any]]:
     data = []
     for class_id, quiz_id in connection.execute(theirs.order_by(quizzes.c.id)).all():
         quiz = class_quiz(connection, class_id, quiz_id)
-        entry = _standing(connection, quiz, user, release.keys_are_out(connection, quiz)).model_dump(mode="json")
-        ids = select(sittings.c.id).filter_by(quiz_id=quiz_id, user_id=user.id).order_by(sittings.c.number)
-        for attempt, sitting_id in zip(entry["attempts"], connection.scalars(ids).all(), strict=False):
-            attempt["answers"] = [row.given for row in answers_of(connection, sitting_id)]
-        data.append(entry)
+        data.append(_standing(connection, quiz, user, release.keys_are_out(connection, quiz)).model_dump(mode="json"))
     return data
 
 

@@ -1,10 +1,9 @@
-from dataclasses import asdict
-
 from flask import Blueprint
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from app.classes import invitations
 from app.rosters import importing
+from app.rosters.outcome import RosterOutcome, describe_outcome
 from app.web.access import Rule, accepts_up_to, allow
 from app.web.context import current_class, current_config, current_db
 from app.web.openapi import Body, Text, documented
@@ -21,23 +20,6 @@ class RosterImport(Body):
     invite: bool = Field(True, description="Mail an invitation to each newcomer, where mail is configured.")
 
 
-class RosterProblem(BaseModel):
-    line: int
-    message: str
-    skipped: bool
-
-
-class RosterOutcome(BaseModel):
-    added: list[str]
-    held: list[str] = Field(description="They have no access until the address is confirmed.")
-    restored: list[str]
-    updated: list[str]
-    missing: list[str] = Field(description="In the class, and not on the roster.")
-    dropped: int
-    invited: int
-    problems: list[RosterProblem]
-
-
 @api.post("/classes/<code>/roster")
 @allow(Rule.INSTRUCTOR)
 @accepts_up_to(MAX_BYTES)
@@ -47,9 +29,6 @@ def import_roster(json: RosterImport) -> RosterOutcome:
     read = importing.read_upload(json.csv.encode(), json.domain)
     options = json.model_dump(include={"dry_run", "drop_missing"})
     plan, dropped = importing.import_roster(current_db(), current_class().id, read.students, **options)
-    to_invite = [student.email for student in read.students] if json.invite and not json.dry_run else []
+    to_invite = plan.accounts if json.invite and not json.dry_run else []
     invited = invitations.send_to_newcomers(current_db(), current_config(), current_class().id, to_invite)
-    problems = [asdict(problem) for problem in read.problems]
-    return RosterOutcome.model_validate(
-        plan.addresses() | {"dropped": dropped, "invited": invited, "problems": problems}
-    )
+    return describe_outcome(plan, read.problems, dropped, invited)

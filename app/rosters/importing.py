@@ -1,70 +1,25 @@
-"""Bringing a class in step with a roster: first a plan to look at, then the change."""
+"""Bringing a class in step with a roster."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, bindparam, select
 
-from app import clock, pool
+from app import pool
 from app.accounts.tables import users
-from app.accounts.users import IS_UNPROVEN, MAX_NAME_LENGTH
+from app.accounts.users import MAX_NAME_LENGTH
 from app.classes import members
-from app.classes.classrooms import Role
-from app.classes.details import DETAILS
 from app.classes.members import Member, Standing
 from app.classes.tables import memberships
 from app.database import Database
 from app.errors import Refused
+from app.merging.entries import move_unused_places
+from app.rosters.matching import Match
+from app.rosters.planning import Plan, plan_roster
 from app.rosters.reading import Roster, Student, read_roster
 from question_bank.formats.source import UnusableFile
 from question_bank.formats.tables import is_workbook
 
 LIGHT_BYTES = 250_000
-
-
-@dataclass
-class Plan:
-    """Each student of the roster is in one of the first six lists."""
-
-    added: list[Student] = field(default_factory=list)
-    held: list[Student] = field(default_factory=list)  # someone has signed up with the address, unconfirmed
-    restored: list[Student] = field(default_factory=list)
-    updated: list[Student] = field(default_factory=list)
-    unchanged: list[Student] = field(default_factory=list)
-    staff: list[Student] = field(default_factory=list)  # left as they are
-    missing: list[Member] = field(default_factory=list)  # students of the class whom the roster leaves out
-    members: dict[str, Member] = field(default_factory=dict)  # the class as it was, by address
-
-    @property
-    def unconfirmed(self) -> list[Student]:
-        """Those on the roster whose accounts came by the join link, and so may be someone else's."""
-        matched = self.updated + self.unchanged
-        return [student for student in matched if self.members[student.email].standing is Standing.UNCONFIRMED]
-
-    @property
-    def doubled(self) -> list[Student]:
-        """Newcomers with the student number of someone in the class, which is how a changed address looks."""
-        taken = {member.student_number for member in self.members.values()} - {""}
-        return [student for student in self.added + self.held if student.student_number in taken]
-
-    def addresses(self) -> dict[str, list[str]]:
-        kinds = ("added", "held", "restored", "updated", "missing")
-        return {kind: [person.email for person in getattr(self, kind)] for kind in kinds}
-
-    def details(self, student: Student) -> dict[str, str]:
-        """A blank cell keeps what is known, so that a registrar's file and an LMS's can complete each other."""
-        member = self.members.get(student.email)
-        details = {name: getattr(student, name) or (getattr(member, name) if member else "") for name in DETAILS}
-        # A spreadsheet drops leading zeros, and a grade file without them would match nobody.
-        if member and details["student_number"] == member.student_number.lstrip("0"):
-            details["student_number"] = member.student_number
-        return details
-
-    def changes(self, student: Student) -> dict[str, tuple[str, str]]:
-        """The details of a member that change, as they were and as they will be."""
-        member = self.members[student.email]
-        pairs = {name: (getattr(member, name), text) for name, text in self.details(student).items()}
-        return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
 
 
 def read_upload(data: bytes, domain: str) -> Roster:
@@ -88,69 +43,52 @@ def import_roster(
         return plan, len(drops) if dry_run else apply_plan(connection, class_id, plan, drops)
 
 
-def summary(plan: Plan, dropped: int, invited: int) -> str:
-    counts = {
-        "added": len(plan.added),
-        "held until the address is confirmed": len(plan.held),
-        "restored": len(plan.restored),
-        "updated": len(plan.updated),
-        "dropped": dropped,
-        "invited by mail": invited,
-    }
-    changes = ", ".join(f"{count:,} {change}" for change, count in counts.items() if count)
-    return f"Students: {changes or 'no change'}."
-
-
-def plan_roster(connection: Connection, class_id: int, students: Sequence[Student]) -> Plan:
-    plan = Plan(members={member.email: member for member in members.members_of(connection, class_id) if member.email})
-    listed = {student.email for student in students}
-    unproven = set(connection.scalars(select(users.c.email).where(users.c.email.in_(listed), IS_UNPROVEN)))
-    for student in students:
-        if not (member := plan.members.get(student.email)):
-            (plan.held if student.email in unproven else plan.added).append(student)
-        elif member.role is not Role.STUDENT:
-            plan.staff.append(student)
-        elif member.standing is Standing.DROPPED:
-            plan.restored.append(student)
-        elif plan.changes(student):
-            plan.updated.append(student)
-        else:
-            plan.unchanged.append(student)
-    plan.missing = [
-        member
-        for member in plan.members.values()
-        if member.role is Role.STUDENT and member.standing is not Standing.DROPPED and member.email not in listed
-    ]
-    return plan
-
-
 def apply_plan(connection: Connection, class_id: int, plan: Plan, drops: Collection[int]) -> int:
     """`plan` comes from this transaction. Only missing students among `drops` are dropped; gives their number."""
-    _add(connection, class_id, plan)
-    theirs = memberships.update().where(memberships.c.class_id == class_id, memberships.c.user_id == bindparam("who"))
-    for students, more in ((plan.updated, {}), (plan.restored, {"dropped": False})):
-        if students:
-            rows = [{"who": plan.members[student.email].id, **plan.details(student), **more} for student in students]
-            connection.execute(theirs, rows)
+    user_ids = {member.email: member.id for member in plan.people} | _add_entries(
+        connection, class_id, plan.new_entries
+    )
+    members.save_details(connection, class_id, plan.changed_entries)
+    _rename_accounts(connection, class_id, plan.staying)
+    moves = {match.member.id: user_ids[match.student.email] for match in plan.moved}
+    move_unused_places(connection, class_id, moves)
+    returning = memberships.c.user_id.in_([*(match.member.id for match in plan.restored), *moves.values()])
+    connection.execute(
+        memberships.update().filter_by(class_id=class_id, held=False).where(returning).values(dropped=False)
+    )
     dropped = {member.id for member in plan.missing}.intersection(drops)
     members.drop(connection, class_id, dropped)
     return len(dropped)
 
 
-def _add(connection: Connection, class_id: int, plan: Plan) -> None:
-    if not (students := plan.added + plan.held):
-        return
-    now, held = clock.now(), {student.email for student in plan.held}
-    accounts = select(users.c.email, users.c.id).where(users.c.email.in_([student.email for student in students]))
+def _add_entries(connection: Connection, class_id: int, entries: Sequence[Member]) -> dict[str, int]:
+    """An account is made where there is none. Gives the accounts' ids, by address."""
+    if not entries:
+        return {}
+    accounts = select(users.c.email, users.c.id).where(users.c.email.in_([entry.email for entry in entries]))
     known = set(connection.scalars(accounts))
-    if strangers := [student for student in students if student.email not in known]:
-        rows = [{"email": each.email, "name": each.name[:MAX_NAME_LENGTH], "created_at": now} for each in strangers]
+    if strangers := [entry for entry in entries if entry.email not in known]:
+        rows = [{"email": each.email, "name": each.name, "created_at": each.joined_at} for each in strangers]
         connection.execute(users.insert(), rows)
     user_ids = {row.email: row.id for row in connection.execute(accounts)}
     places = [
-        {"class_id": class_id, "user_id": user_ids[student.email], "role": Role.STUDENT, "joined_at": now}
-        | dict.fromkeys(("held", "dropped"), student.email in held)
-        | plan.details(student)
-        for student in students
+        {"class_id": class_id, "user_id": user_ids[entry.email], "role": entry.role, "joined_at": entry.joined_at}
+        | dict.fromkeys(("held", "dropped"), entry.standing is Standing.HELD)
+        | members.stored_details(entry)
+        for entry in entries
     ]
     connection.execute(memberships.insert(), places)
+    return user_ids
+
+
+def _rename_accounts(connection: Connection, class_id: int, matches: Sequence[Match]) -> None:
+    """An account's name follows the roster, unless its owner chose another or a second class shows it too."""
+    rows = [
+        {"who": match.member.id, "name": match.updated.roster_name[:MAX_NAME_LENGTH]}
+        for match in matches
+        if "roster_name" in match.changes
+        and (not match.member.is_claimed or match.member.name == match.member.roster_name)
+    ]
+    if rows:
+        elsewhere = select(memberships).where(memberships.c.user_id == users.c.id, memberships.c.class_id != class_id)
+        connection.execute(users.update().where(users.c.id == bindparam("who"), ~elsewhere.exists()), rows)

@@ -1,13 +1,15 @@
-"""Students from the file that a registrar, Canvas or Moodle exports. docs/importing.md lists the columns."""
+"""Students from the file that a registrar or an LMS exports. docs/importing.md lists the columns."""
 
 import re
 from dataclasses import dataclass, field, replace
 
 from app.accounts.addresses import clean_email
-from app.classes.details import tidy
+from app.classes.details import ID_LABELS, comparable_id, ids_of, tidy
 from app.errors import Refused
+from app.rosters.bare_lists import read_bare_list
+from app.rosters.section_lists import split_sections
 from question_bank.formats.source import LineProblem, UnusableFile, quoted
-from question_bank.formats.tables import Row, Table, heading, named_columns, read_tables
+from question_bank.formats.tables import Row, heading, named_columns, read_tables
 
 MAX_STUDENTS = 20_000
 
@@ -18,31 +20,41 @@ HEADINGS = {
     "name": "name fullname studentname student displayname sortablename preferredname",
     "first": "firstname givenname givennames first forename forenames studentfirstname studentfirstmiddle vorname",
     "last": "lastname surname familyname last studentlastname studentlast nachname",
-    "number": "sisuserid studentnumber studentid studentno studentidnumber idnumber universityid campusid emplid uid "
-    "uin permnumber sid matriculationnumber matrikelnummer",
-    "lms_id": "canvasuserid canvasid lmsid moodleid identifier",
-    "id": "id",
-    "section": "section sections sectionname sectionnumber classsection sec groups group",
+    "student_number": "sisuserid studentsisid sisid orgdefinedid studentnumber studentno studentidnumber idnumber "
+    "universityid campusid emplid uid uin permnumber sid matriculationnumber matrikelnummer",
+    "lms_id": "canvasuserid canvasid lmsid moodleid",
+    "id": "studentid id",
+    "section": "section sectionname sectionnumber classsection sec group",
+    "section_list": "sections sectionmembership groups",
     "status": "status enrollmentstatus enrolmentstatus registrationstatus statusnote",
+    "suspended": "suspended",
     "role": "role roles",
 }
 NOT_ENROLLED = re.compile(r"(?i)drop|withdr|wait|cancel|inactive|suspended|deleted|not enrol")
+NOT_SUSPENDED = {"", "0", "n", "no", "false"}
 STAFF = re.compile(r"(?i)teacher|instructor|assistant|designer|observer|manager|\bta\b")
-# Rows of a Canvas gradebook that are not people.
-CANVAS_ROWS = {"pointspossible", "studenttest", "teststudent"}
+# Rows of a Canvas gradebook that are not people. The test student's name is translated, but its login is a hash.
+CANVAS_ROWS = {"pointspossible", "teststudent"}
+TEST_STUDENT_LOGIN = re.compile(r"[0-9a-f]{40,}")
 NAMED_ADDRESS = re.compile(r"([^<>]*)<([^<>]+)>")
 WHOLE_FLOAT = re.compile(r"^(\d+)\.0$")  # how a script writes a column of numbers that has gaps
-ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
+ROUNDED_NUMBER = re.compile(r"(?i)\d(?:[.,]\d+)?E\+\d+")
 
 
 @dataclass(frozen=True)
 class Student:
     line: int
     email: str
-    name: str
+    name: str  # the address before its @, if the file has no name
     student_number: str = ""
     lms_id: str = ""
-    section: str = ""
+    sections: tuple[str, ...] = ()
+    login: str = ""
+    email_is_from_login: bool = False
+
+    @property
+    def section(self) -> str:
+        return ", ".join(self.sections)
 
 
 @dataclass
@@ -54,23 +66,23 @@ class Roster:
 def read_roster(data: bytes, domain: str = "") -> Roster:
     """Raises UnusableFile if nothing can be read. `domain` makes addresses of logins, where a file has only those."""
     tables = read_tables(data, read_header)
-    tables = [table for table in tables if table.header] or [without_header(tables[0])]
-    if sum(len(table.rows) for table in tables) > MAX_STUDENTS:
+    if sum(len(table.rows) for table in tables if table.header or table is tables[0]) > MAX_STUDENTS:
         raise UnusableFile(f"The roster has more than {MAX_STUDENTS:,} rows.")
-    students: dict[str, Student] = {}
-    problems = []
+    tables = [read_bare_list(table, MAX_STUDENTS) for table in [each for each in tables if each.header] or tables[:1]]
+    section_cells = {tidy(row.cell(table.columns.get("section"))) for table in tables for row in table.rows}
+    listing, problems = Listing(), []
     for table in tables:
         sheet = f"Sheet {quoted(table.sheet)}: " if table.sheet else ""
         for row in table.rows:
             try:
-                if (student := read_student(row, table.columns, domain)) and (doubt := enrol(student, students)):
+                student = read_student(row, table.columns, domain, section_cells)
+                if student and (doubt := listing.add(student)):
                     problems.append(LineProblem(row.line, sheet + doubt, skipped=False))
             except Refused as reason:
                 problems.append(LineProblem(row.line, f"{sheet}{reason}"))
-    if not students and not problems:
+    if not listing.students and not problems:
         raise UnusableFile("The roster holds no students.")
-    cells = {student.section for student in students.values()}
-    return Roster([replace(each, section=listed(each.section, cells)) for each in students.values()], problems)
+    return Roster(list(listing.students.values()), problems)
 
 
 def read_header(cells: list[str]) -> dict[str, int]:
@@ -82,61 +94,56 @@ def read_header(cells: list[str]) -> dict[str, int]:
         columns.setdefault("email", addresses[0])
     if not columns.keys() & {"email", "login"}:
         return {}
-    # In Canvas, ID is its own number for the student. Elsewhere it is the university's.
+    # Canvas calls its own number ID or Student ID, and marks the university's with SIS. Elsewhere ID is the latter.
     if "id" in columns:
-        is_canvas = any(heading(cell).startswith("sis") for cell in cells)
-        columns.setdefault("lms_id" if is_canvas else "number", columns["id"])
+        if any(re.match("(student)?sis", heading(cell)) for cell in cells):
+            columns.setdefault("lms_id", columns["id"])
+        elif "student_number" not in columns:
+            columns["student_number"] = columns["id"]
     return columns
 
 
-def without_header(table: Table) -> Table:
-    """A bare list: addresses, with any names in the columns of words beside them."""
-    rows = table.rows[next((index for index, row in enumerate(table.rows) if "@" in "".join(row.cells)), 0) :]
-    if not rows:
-        raise UnusableFile("The roster is empty.")
-    cells = rows[0].cells
-    addresses = [index for index, cell in enumerate(cells) if "@" in cell]
-    if len(addresses) != 1:
-        raise UnusableFile("The roster has no column of email addresses. Add a header row that names one Email.")
-    words = [index for index, cell in enumerate(cells) if re.fullmatch(r"[^\d@]+", cell)]
-    if len(words) > 1 or len(words) + 1 < sum(map(bool, cells)):
-        raise UnusableFile("Add a header row that names the columns, such as First name, Last name, Email, Section.")
-    return replace(table, rows=rows, columns={"email": addresses[0]} | dict(zip(["name"], words, strict=False)))
-
-
-def read_student(row: Row, columns: dict[str, int], domain: str) -> Student | None:
+def read_student(row: Row, columns: dict[str, int], domain: str, section_cells: set[str]) -> Student | None:
+    """None for a row that is about nobody."""
     if row.fault:
         raise Refused(row.fault)
-    cells = {name: tidy(row.cell(columns.get(name))) for name in HEADINGS}
-    address = cells["email"] or cells["login"]
-    if not any(cells.values()) or ("@" not in address and heading(cells["name"]) in CANVAS_ROWS):
-        return None
+    cells = dict.fromkeys(HEADINGS, "") | {name: tidy(row.cell(index)) for name, index in columns.items()}
+    # Brightspace puts # before these, so that a spreadsheet keeps them as text.
+    login, number, lms_id = (cells[name].removeprefix("#") for name in ("login", "student_number", "lms_id"))
+    address = cells["email"] or login
     if named := NAMED_ADDRESS.fullmatch(address):
         cells["name"], address = cells["name"] or named[1].strip(' "'), named[2]
     name = full_name(cells)
-    who = quoted(name or address or row.cells[-1])
-    if NOT_ENROLLED.search(cells["status"]):
-        raise Refused(f"{who} has the status {quoted(cells['status'])}.")
-    if STAFF.search(cells["role"]) and "student" not in cells["role"].lower():
-        raise Refused(f"{who} has the role {quoted(cells['role'])}.")
+    is_canvas_row = "@" not in address and (heading(name) in CANVAS_ROWS or TEST_STUDENT_LOGIN.fullmatch(login))
+    if is_canvas_row or not any(cells.values()):
+        return None
+    who = name or address or row.cells[-1]
+    require_enrolled(who, cells)
     if not address:
-        raise Refused(f"{who} has no email address.")
+        raise Refused(f"{quoted(who)} has no email address.")
     if "@" not in address and not cells["email"]:
         if not domain:
-            raise Refused(f"{who} has the login {quoted(address)} and no email address. Give the addresses' domain.")
-        address = f"{address}@{domain.strip().lstrip('@')}"
+            raise Refused(
+                f"{quoted(who)} has the login {quoted(login)} and no email address. Give the addresses' domain."
+            )
+        address = f"{login}@{domain.strip().lstrip('@')}"
     email = clean_email(address.removeprefix("mailto:").rstrip(";,"))
-    number, lms_id = (WHOLE_FLOAT.sub(r"\1", cells[column]) for column in ("number", "lms_id"))
-    return Student(row.line, email, name or email.partition("@")[0], number, lms_id, cells["section"])
+    sections = split_sections(cells["section"], cells["section_list"], section_cells)
+    name = name or email.partition("@")[0]
+    return Student(row.line, email, name, read_id(number), read_id(lms_id), sections, login, not cells["email"])
 
 
-def listed(section: str, cells: set[str]) -> str:
-    """Canvas writes "A and B" or "A, B, and C". An "and" parts two sections if either is someone's only one."""
-    for joint in re.finditer(",? and ", section):
-        first, last = section[: joint.start()], section[joint.end() :]
-        if joint[0].startswith(",") or first in cells or last in cells:
-            return f"{first}, {last}"
-    return section
+def require_enrolled(who: str, cells: dict[str, str]) -> None:
+    if NOT_ENROLLED.search(cells["status"]):
+        raise Refused(f"{quoted(who)} has the status {quoted(cells['status'])}.")
+    if cells["suspended"].casefold() not in NOT_SUSPENDED:
+        raise Refused(f"{quoted(who)} is suspended.")
+    if STAFF.search(cells["role"]) and "student" not in cells["role"].lower():
+        raise Refused(f"{quoted(who)} has the role {quoted(cells['role'])}.")
+
+
+def read_id(cell: str) -> str:
+    return WHOLE_FLOAT.sub(r"\1", cell) if comparable_id(cell) else ""
 
 
 def full_name(cells: dict[str, str]) -> str:
@@ -151,17 +158,35 @@ def full_name(cells: dict[str, str]) -> str:
     return f"{first.strip()} {last.strip()}".strip()
 
 
-def enrol(student: Student, students: dict[str, Student]) -> str:
-    """Adds a student, or another section of one already listed. Gives any doubt about the row."""
-    if earlier := students.get(student.email):
-        if (earlier.name, earlier.student_number) != (student.name, student.student_number):
+class Listing:
+    """The students read so far. No two have the same address, LMS id or student number."""
+
+    def __init__(self) -> None:
+        self.students: dict[str, Student] = {}  # by address
+        self._id_holders: dict[tuple[str, str], Student] = {}
+
+    def add(self, student: Student) -> str:
+        """Add a student, or another section of one who is listed. Gives any doubt about the row."""
+        doubt = ""
+        for kind, label in ID_LABELS.items():
+            if ROUNDED_NUMBER.fullmatch(value := getattr(student, kind)):
+                doubt = f"A spreadsheet has rounded the {label} to {value}, so it is left blank."
+                student = replace(student, **{kind: ""})  # type: ignore[arg-type]
+        if earlier := self.students.get(student.email):
+            self._add_sections(earlier, student)
+            return ""
+        ids = ids_of(student).items()
+        for kind, value in ids:
+            if holder := self._id_holders.get((kind, value)):
+                raise Refused(f"{student.email} has the {ID_LABELS[kind]} of {holder.email}, on line {holder.line}.")
+        self._id_holders |= dict.fromkeys(ids, student)
+        self.students[student.email] = student
+        return doubt
+
+    def _add_sections(self, earlier: Student, student: Student) -> None:
+        if (earlier.name, ids_of(earlier)) != (student.name, ids_of(student)):
             raise Refused(f"{student.email} belongs to {quoted(earlier.name)}, on line {earlier.line}.")
-        if student.section in ("", *earlier.section.split(", ")):
+        more = [name for name in student.sections if name not in earlier.sections]
+        if not more:
             raise Refused(f"{student.email} is already listed on line {earlier.line}.")
-        students[student.email] = replace(earlier, section=f"{earlier.section}, {student.section}".lstrip(", "))
-        return ""
-    if ROUNDED_NUMBER.fullmatch(student.student_number):
-        students[student.email] = replace(student, student_number="")
-        return f"A spreadsheet has rounded the student number to {student.student_number}, so it is left blank."
-    students[student.email] = student
-    return ""
+        self.students[student.email] = replace(earlier, sections=(*earlier.sections, *more))

@@ -6,6 +6,8 @@ from app.accounts.tokens import Purpose
 from app.classes import invitations
 from app.errors import NotFound, Refused
 from app.rosters import importing
+from app.rosters.outcome import summarise
+from app.rosters.planning import plan_roster
 from app.rosters.reading import Student
 from app.web.access import Rule, accepts_up_to, allow
 from app.web.context import current_class, current_config, current_db, current_user
@@ -27,12 +29,18 @@ def upload() -> ResponseReturnValue:
                 raise Refused("Choose a file, or paste some addresses.")
             read, class_id = importing.read_upload(data, request.form.get("domain", "")), current_class().id
             with current_db().reading() as connection:
-                plan = importing.plan_roster(connection, class_id, read.students)
+                plan = plan_roster(connection, class_id, read.students)
             kept = {"students": list(map(vars, read.students)), "missing": [member.id for member in plan.missing]}
             with current_db().writing(synced=False) as connection:
                 secret = tokens.issue(connection, Purpose.ROSTER, current_user().id, class_id=class_id, **kept)
-            has_mail = bool(current_config().mail)
-            return render_template("rosters/preview.html", roster=read, plan=plan, secret=secret, has_mail=has_mail)
+            return render_template(
+                "rosters/preview.html",
+                roster=read,
+                plan=plan,
+                problems=sorted(read.problems + plan.problems, key=lambda problem: problem.line),
+                secret=secret,
+                has_mail=bool(current_config().mail),
+            )
     return render_template("rosters/upload.html")
 
 
@@ -44,11 +52,10 @@ def confirm() -> ResponseReturnValue:
         kept = tokens.redeem(connection, Purpose.ROSTER, form["secret"]).details
         if kept["class_id"] != class_id:
             raise NotFound("That preview is of another class.")
-        students = [Student(**cells) for cells in kept["students"]]
-        plan = importing.plan_roster(connection, class_id, students)
+        students = [Student(**cells | {"sections": tuple(cells["sections"])}) for cells in kept["students"]]
+        plan = plan_roster(connection, class_id, students)
         # Someone who joined since the preview was not shown in it, and so is not dropped.
         dropped = importing.apply_plan(connection, class_id, plan, kept["missing"] if "drop" in form else ())
-    to_invite = [student.email for student in students] if "invite" in form else []
-    invited = invitations.send_to_newcomers(db, current_config(), class_id, to_invite)
-    flash(importing.summary(plan, dropped, invited))
+    invited = invitations.send_to_newcomers(db, current_config(), class_id, plan.accounts if "invite" in form else [])
+    flash(summarise(plan, dropped, invited))
     return redirect(url_for("people.index"), 303)

@@ -1,7 +1,9 @@
 """What an instructor does on the People pages."""
 
+import csv
 import io
 import re
+from urllib.parse import urlsplit
 
 
 def preview(instructor, text, classroom=None, **fields):
@@ -26,3 +28,29 @@ def people(staff, classroom=None):
 
 def class_names(person):
     return [each["name"] for each in person.api("GET", "/classes").json["classes"]]
+
+
+def send_roster(instructor, text, **options):
+    """Through the API. Gives its report."""
+    return instructor.api("POST", f"/classes/{instructor.site.classroom.code}/roster", {"csv": text} | options).json
+
+
+def merge(instructor, email, into):
+    member_id = people(instructor)[email]["id"]
+    return instructor.api(
+        "POST", f"/classes/{instructor.site.classroom.code}/members/{member_id}/merge", {"into": into}
+    )
+
+
+def grade_rows(staff, format_="canvas", classroom=None, section=""):
+    """The students' rows of a grade file, by heading."""
+    code = (classroom or staff.site.classroom).code
+    text = staff.api("GET", f"/classes/{code}/grades.csv?format={format_}&section={section}").data.decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text, newline="")))[format_ == "canvas" :]
+
+
+def reopen_join_link(instructor):
+    """Publishing a quiz closes it. Gives the new link's path."""
+    home = f"/classes/{instructor.site.classroom.code}"
+    instructor.post(f"{home}/join-link")
+    return urlsplit(instructor.api("GET", home).json["join_link"]).path

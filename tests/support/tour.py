@@ -221,6 +221,8 @@ class Tour:
         ask(f"POST {person}", role="student", section="B")
         for call in (f"{person}/invitation", "~/people/invitations", f"{person}/drop", f"{person}/admit"):
             ask(f"POST {call}")
+        ask(f"POST {person}/merge", into=f"e{number}@example.edu")
+        ask(f"POST /api/v1~/members/{self.newest('users')}/merge", into=f"f{number}@example.edu")
         ask("POST ~/join-link")
 
     def keep_accounts(self):

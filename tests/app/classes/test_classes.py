@@ -42,7 +42,7 @@ def test_an_archived_class_asks_nothing_until_it_is_reopened(site, instructor, s
     assert "This class is archived" in instructor.post(f"{home}/archive").text
     assert student.next(practice=True) is None
     with site.db.reading() as connection:
-        assert upcoming_exams(connection, student.user) == []
+        assert upcoming_exams(connection, student.user, student.user.today()) == []
     assert site.visitor().get(link).status_code == 404
     instructor.post(f"{home}/archive", reopen="yes")
     assert student.next()

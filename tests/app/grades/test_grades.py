@@ -120,7 +120,7 @@ def test_a_rule_is_checked_and_goes_with_a_copy(instructor, home):
 
 
 def test_each_file_is_as_its_reader_needs_it(site, instructor, home):
-    ada = rostered(site, "Ada Álvarez", student_number="007", lms_id="41", section="A, B")
+    ada = rostered(site, "Ada Álvarez", student_number="007", lms_id="41", section="A\nB")
     sitting = rostered(site, "=Points Possible", section="@C")
     dropped, deleted = rostered(site, "Dropped", lms_id="43"), rostered(site, "Gone", lms_id="44")
     rostered(site, "Held", held=True, dropped=True)

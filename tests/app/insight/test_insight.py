@@ -60,7 +60,7 @@ def test_a_kernel_that_misses_its_target_is_no_mistake_to_teach_again(site, inst
 
 
 def test_only_current_students_answers_in_this_class_count(site, only):
-    only.student("10", name="Counted", section="A, B")
+    only.student("10", name="Counted", section="A\nB")
     only.student("25", name="Other section", section="AB")
     only.instructor.answer(only.instructor.next(), "25")
     dropped = only.student("25")

@@ -7,8 +7,8 @@ from app.accounts.tables import users
 from app.classes.tables import classes
 from app.database.migrate import whole_schema
 from app.study.tables import reviews
-from tests.support.quizzing import NUMERIC, SetQuiz
-from tests.support.rosters import import_roster, people, preview
+from tests.support.quizzing import CHOICE, NUMERIC, SetQuiz
+from tests.support.rosters import import_roster, people, preview, reopen_join_link
 from tests.support.site import PASSWORD
 
 
@@ -47,9 +47,24 @@ def test_the_download_holds_everything_of_theirs_and_no_secret(site, student, in
     logged = site.rows(
         select(reviews.c.id, reviews.c.answers).filter_by(user_id=student.user.id).order_by(reviews.c.id)
     )
-    assert [(review["id"], review["answers"]) for review in data["reviews"]] == logged
+    assert [(each["id"], len(each["answers"])) for each in data["reviews"]] == [
+        (row.id, len(row.answers)) for row in logged
+    ]
     assert (data["reviews"][-2]["grade_now"], len(data["amendments"])) == (5, 1)
     assert not any(word in reply.text for word in ("argon2", "digest", "secret", other.user.email))
+
+
+def test_the_download_gives_picks_in_words_and_typed_answers_as_typed(student, instructor):
+    student.answer(student.reach(NUMERIC), "1/ 3")
+    attempt = student.finish(student.reach(CHOICE))["attempt"]
+    student.post(f"/attempts/{attempt}/report", message="Is this right?")
+    SetQuiz(instructor, CHOICE).sit(student, True)
+    data, words = student.get("/account/data/download").json, "Registers; A thread index"
+    assert ["1/ 3"] in [review["answers"] for review in data["reviews"]]
+    assert data["reviews"][-1]["answers"] == data["reports"][0]["answers"] == [words]
+    assert data["quizzes"][0]["attempts"][0]["answers"] == [words]
+    [part] = data["attempts"][-1]["work"]["parts"]
+    assert (part["answer"], "picked" in part) == (words, False)
 
 
 def test_the_download_holds_no_unreleased_result_and_no_roster(site, student, instructor):
@@ -99,7 +114,7 @@ def test_quiz_grades_stay_with_the_class(site, student, instructor, inbox, relea
     assert (left["name"], left["student_number"], left["standing"]) == (student.user.name, "007", "deleted")
     assert email not in str(site.rows(select(users)))
     assert site.visitor().post("/login", email=email, password=PASSWORD).status_code == 400
-    again = site.visitor().post(f"/join/{site.classroom.join_secret}", name="New", email=email, password=PASSWORD)
+    again = site.visitor().post(reopen_join_link(instructor), name="New", email=email, password=PASSWORD)
     assert "Welcome" in again.text
 
 

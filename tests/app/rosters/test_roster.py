@@ -7,9 +7,10 @@ from sqlalchemy import select
 
 from app.classes.members import members_of
 from app.rosters import importing
+from app.rosters.planning import plan_roster
 from app.rosters.reading import Student
 from app.study.tables import reviews
-from tests.support.rosters import class_names, confirm, import_roster, people, preview
+from tests.support.rosters import class_names, confirm, grade_rows, import_roster, people, preview
 from tests.support.server import warpdrill
 
 REGISTRAR = """\
@@ -46,12 +47,6 @@ def test_a_large_file_is_read_in_the_pool_and_refused_in_words(instructor):
     padded = REGISTRAR + f",,,,{' ' * 1000}\n" * 300
     assert "2 added" in import_roster(instructor, padded).text
     assert preview(instructor, "PK\x03\x04 is no workbook").status_code == 400
-
-
-def test_a_changed_address_is_pointed_out(instructor):
-    assert "Same number" not in preview(instructor, REGISTRAR).text
-    import_roster(instructor, REGISTRAR)
-    assert "Same number, new address" in preview(instructor, REGISTRAR.replace("kim@", "kim.lee@")).text
 
 
 def test_a_dropped_student_loses_access_and_keeps_their_record(site, instructor, student):
@@ -114,13 +109,16 @@ def test_the_api_previews_and_imports(site, instructor, student):
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.dictionaries(st.sampled_from("abcdef"), st.sampled_from(["", "A", "B"]), min_size=1))
 def test_after_any_import_the_class_is_the_roster(site, sections):
-    students = [Student(1, f"{name}@example.edu", name, section=section) for name, section in sections.items()]
+    students = [
+        Student(1, f"{name}@example.edu", name, sections=(section,) if section else ())
+        for name, section in sections.items()
+    ]
     importing.import_roster(site.db, site.classroom.id, students, dry_run=False, drop_missing=True)
     with site.db.reading() as connection:
         assert {each.name for each in members_of(connection, site.classroom.id) if each.standing != "dropped"} == {
             *sections
         }
-        assert importing.plan_roster(connection, site.classroom.id, students).unchanged == students
+        assert [each.student for each in plan_roster(connection, site.classroom.id, students).unchanged] == students
 
 
 @pytest.mark.whole_course
@@ -151,3 +149,38 @@ def test_an_update_shows_what_changes_and_keeps_zeros_that_a_spreadsheet_dropped
     assert "Students: 1 updated." in confirm(instructor, page).text
     after = people(instructor)
     assert [after[f"{name}@example.edu"]["student_number"] for name in ("jose", "kim")] == ["007", "008"]
+
+
+def test_a_section_with_a_comma_is_one_section(site, instructor):
+    import_roster(instructor, 'Email,Section\nada@x.edu,"Lab, Monday"\nada@x.edu,Lecture\nbo@x.edu,Lab')
+    home, ada = f"/classes/{site.classroom.code}", people(instructor)["ada@x.edu"]
+
+    def listed(section):
+        members = instructor.api("GET", f"{home}/members?section={section}").json["members"]
+        mastery = instructor.api("GET", f"{home}/insight/students?section={section}").json["students"]
+        assert len(mastery) == len(members)
+        return [member["email"] for member in members]
+
+    assert ada["sections"] == ["Lab, Monday", "Lecture"]
+    assert [listed(name) for name in ("Lab, Monday", "Lab", "Monday")] == [["ada@x.edu"], ["bo@x.edu"], []]
+    instructor.post(f"{home}/people/{ada['id']}", role="student", section="Lab, Friday\r\n\r\nLecture\r\n")
+    assert people(instructor)["ada@x.edu"]["sections"] == ["Lab, Friday", "Lecture"]
+
+
+def test_a_changed_name_is_applied_as_far_as_it_is_the_classs_to_change(site, instructor):
+    def names(text):
+        return "Name,Email\n" + "".join(
+            f"{first} {text},{first.lower()}@x.edu\n" for first in ("Ann", "Bo", "Cy", "Di")
+        )
+
+    site.person(email="bo@x.edu", name="Bo Old")
+    site.person(email="cy@x.edu", name="Cyrus")
+    site.person(email="di@x.edu", name="Di Old", classroom=site.new_class(), confirmed=True)
+    import_roster(instructor, names("Old"))
+    page = preview(instructor, names("New"))
+    assert "Ann Old →</span> Ann New" in page.text
+    assert "4 updated" in confirm(instructor, page).text
+    shown = [member["name"] for member in people(instructor).values() if member["role"] == "student"]
+    assert shown == ["Ann New", "Bo New", "Cyrus", "Di Old"]
+    assert [row["Student"] for row in grade_rows(instructor)] == ["Ann New", "Bo New", "Cy New", "Di New"]
+    assert "no change" in import_roster(instructor, "ann@x.edu").text

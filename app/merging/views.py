@@ -1,0 +1,37 @@
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.classes import invitations, members
+from app.merging import entries
+from app.web.access import Rule, allow
+from app.web.context import current_class, current_config, current_db
+from app.web.forms import submission
+
+pages = Blueprint(
+    "merging", __name__, url_prefix="/classes/<code>/people/<int:user_id>/merge", template_folder="templates"
+)
+
+
+@pages.get("")
+@allow(Rule.INSTRUCTOR)
+def compare(user_id: int) -> ResponseReturnValue:
+    class_id, email = current_class().id, request.values.get("into", "").strip()
+    with current_db().reading() as connection:
+        member, other = members.member_by_id(connection, class_id, user_id), None
+        with submission():
+            other = entries.find_entry(connection, class_id, email) if email else None
+        records = [entries.class_record(connection, class_id, each) for each in (member, other) if each]
+    return render_template("merging/compare.html", records=records, email=email)
+
+
+@pages.post("")
+@allow(Rule.INSTRUCTOR)
+def merge(user_id: int) -> ResponseReturnValue:
+    db, classroom = current_db(), current_class()
+    with submission():
+        with db.writing() as connection:
+            kept = entries.merge_entry(connection, classroom, user_id, request.form["into"])
+        invitations.send(db, current_config(), classroom.id, invitations.waiting([kept]))
+        flash(f"Merged. {kept.name} now has one entry in this class, under {kept.email}.")
+        return redirect(url_for("people.person", user_id=kept.id), 303)
+    return compare(user_id)

@@ -1,0 +1,50 @@
+"""Stored answers as their owner would recognise them: a picked option by its words, and not by its id."""
+
+from collections import defaultdict
+from typing import Any
+
+from sqlalchemy import select
+
+from app.accounts.users import User
+from app.catalog.revisions import load_variant
+from app.database import Database
+from app.quizzes.standing import own_quiz_data
+from app.quizzes.tables import answers, sittings
+from question_bank import markup, parts
+from question_bank.parts import Answer
+from question_bank.variant import PickPart
+
+
+def quizzes_with_answers(db: Database, user: User) -> list[dict[str, Any]]:
+    given = select(*sittings.c["quiz_id", "number"], *answers.c["variant_id", "given"]).join(answers)
+    with db.reading() as connection:
+        quizzes = own_quiz_data(connection, user)
+        rows = connection.execute(given.where(sittings.c.user_id == user.id).order_by(answers.c.position)).all()
+    by_attempt: dict[tuple[int, int], list[Answer]] = defaultdict(list)
+    for row in rows:
+        by_attempt[row.quiz_id, row.number] += _in_words(db, row.variant_id, [row.given])
+    for quiz in quizzes:
+        for attempt in quiz["attempts"]:
+            attempt["answers"] = by_attempt[quiz["id"], attempt["number"]]
+    return quizzes
+
+
+def with_answers_in_words(db: Database, row: dict[str, Any]) -> dict[str, Any]:
+    """A row of any table. Reviews and reports hold `answers`, and attempts hold them in `work`."""
+    if "answers" in row:
+        row["answers"] = _in_words(db, row["variant_id"], row["answers"])
+    if graded := row.get("work", {}).get("parts"):
+        for part, words in zip(
+            graded, _in_words(db, row["variant_id"], [each["answer"] for each in graded]), strict=True
+        ):
+            part["answer"] = words
+            part.pop("picked", None)
+    return row
+
+
+def _in_words(db: Database, variant_id: int, given: list[Answer]) -> list[Answer]:
+    worded = list(given)
+    for index, (part, answer) in enumerate(zip(load_variant(db, variant_id).parts, given, strict=False)):
+        if isinstance(part, PickPart) and (outcome := parts.grade(part, answer)).picked:
+            worded[index] = markup.plain(outcome.read_as)
+    return worded

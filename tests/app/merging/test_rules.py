@@ -1,0 +1,33 @@
+"""A new table that refers to a person cannot be left out of merging."""
+
+from sqlalchemy import PrimaryKeyConstraint, UniqueConstraint
+
+from app.accounts.tables import users
+from app.database.migrate import whole_schema
+from app.merging import rules
+
+TABLES = whole_schema().tables.values()
+RULES = rules.CLASS_RECORD | rules.ACCOUNT
+
+
+def test_every_column_that_refers_to_a_person_has_one_rule():
+    referring = [
+        str(column)
+        for table in TABLES
+        for column in table.c
+        if column.references(users.c.id) or column.name in ("user_id", "author_id")
+    ]
+    listed = [str(column) for column in (*rules.CLASS_RECORD, *rules.ACCOUNT, *rules.HANDLED_BY_CALLER)]
+    assert sorted(listed) == sorted(referring), "Say in app/merging/rules.py what a merge does with the column."
+
+
+def test_a_plain_move_cannot_break_a_unique_key():
+    for column in (column for column, rule in RULES.items() if rule is rules.move):
+        keys = [key for key in column.table.constraints if isinstance(key, PrimaryKeyConstraint | UniqueConstraint)]
+        keys += [index for index in column.table.indexes if index.unique]
+        assert not any(column.name in key.columns for key in keys), f"Both people can have a row: {column}"
+
+
+def test_a_classs_record_can_be_told_from_another_classs():
+    for column in rules.CLASS_RECORD:
+        assert "class_id" in str(rules.Merge(None, 1, 2, class_id=3).source_rows(column))
