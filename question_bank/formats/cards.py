@@ -14,8 +14,11 @@ CODE_SPAN = re.compile(r"(?<!`)(`{1,3}+)(?!`)(?:[^`]|(?!\1(?!`))`++)*+\1")
 SEPARATOR = re.compile(rf"{CODE_SPAN.pattern}|(?P<mark>(?<!:):::(?!:))")
 # What a slip of the hand makes of the separator. C's `a::b`, `::b` and `for (;;)` are not among them.
 MISTYPED_SEPARATOR = re.compile(
-    r"""(?<![\s:;(])\s*+(?::\s?[:;]|;\s?:|;;;|(?<=\s);;|：：)[:;：]*+(?=\s|$)(?!\s*\))
-      | ^\s*::\s | [?.]\s*::(?!\() | ::\d | :::: | ：：： | ;;; | \w\?\s*[:;]\s""",
+    r"""(?<![\s:;(])\s*+(?::\s?[:;]|;\s?:|(?<=\s);;|：：)[:;：]*+(?=\s|$)(?!\s*\))  # two or more signs, then a space
+      | ^\s*::\s | [?.]\s*::(?!\() | ::\d  # two colons where C has none
+      | :::: | ：：： | ;;;
+      | \w\?\s*[:;]\s  # one sign after a question
+    """,
     re.VERBOSE,
 )
 # A question, or two halves with some other sign between them.
@@ -81,19 +84,19 @@ def read_lines(text: str, collector: Collector) -> list[Line]:
         collector.note(opener + 1, "This code block is never closed.")
     for line in lines:
         line.sides = [] if line.code else split_sides(line.text)
-    for line in loose_lines(lines):
+    for line in loose_lines(lines, reach=1):
         line.mistyped = bool(MISTYPED_SEPARATOR.search(line.prose))
     return lines
 
 
-def loose_lines(lines: list[Line]) -> Iterator[Line]:
-    """Lines of prose with no separator, except those that a card needs because its own line leaves a side empty."""
+def loose_lines(lines: list[Line], reach: int) -> Iterator[Line]:
+    """Lines of prose with no separator. Where a card's line leaves a side empty, up to `reach` lines are that side."""
     needed = set()
     for index, line in enumerate(lines):
         for step, side in ((-1, 0), (1, -1)):
             if line.sides and not line.sides[side].strip():
                 at = index + step
-                while 0 <= at < len(lines) and not lines[at].sides and (lines[at].code or lines[at].text.strip()):
+                while 0 <= at < len(lines) and abs(at - index) <= reach and not lines[at].sides:
                     needed.add(at)
                     at += step
     for index, line in enumerate(lines):
@@ -149,7 +152,7 @@ def check_loose_lines(block: list[Line], collector: Collector) -> None:
     def mark_of(line: Line) -> str:
         return re.sub(r"\d+", "1", BLOCK_MARK.findall(line.text)[0])
 
-    for line in loose_lines(block):
+    for line in loose_lines(block, reach=len(block)):
         if line.mistyped or not line.text or mark_of(line) not in ("", mark_of(cards[0])):
             continue
         if len(cards) > 1 and CARD_LIKE.search(line.prose):

@@ -51,6 +51,11 @@ def test_a_line_among_cards_that_has_another_separator_or_none(faulty):
         assert_spoils_only_itself(CARDS, faulty, "\n")
 
 
+def test_a_faulty_card_among_cards_of_several_lines():
+    assert_spoils_only_itself(["Why?\n::: So.", "How?\n::: Thus."], "What is HBM? :: The memory.", "\n")
+    assert_spoils_only_itself(["Why? :::\nSo.", "How? :::\nThus."], "What is HBM? :: The memory.", "\n")
+
+
 @pytest.mark.parametrize("bullet", ["- ", "1. ", "  "])
 def test_a_faulty_card_in_a_list(bullet):
     assert_spoils_only_itself([bullet + card for card in CARDS], f"{bullet}What is HBM? The memory.", "\n")
