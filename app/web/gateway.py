@@ -60,6 +60,11 @@ class Gateway:
                 if stream := await _on_thread(threads, context, self._respond, protocol, environ, is_whole):
                     await _send_stream(threads, context, protocol, stream)
 
+    def __rsgi_del__(self, *_: object) -> None:
+        """Granian calls this when the worker has answered its last request."""
+        self._app.extensions["db"].close()  # the last connection to close moves SQLite's log into its file
+        time.sleep(0.1)  # one of Granian's threads is still inside Python, and would crash if Python ended now
+
     async def _read_body(self, protocol: Any, environ: WSGIEnvironment, body: IO[bytes]) -> bool:
         """False if it is over its route's limit. The length is then left over the limit too, so Flask refuses it."""
 

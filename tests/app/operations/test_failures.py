@@ -58,6 +58,17 @@ def test_an_answer_that_cannot_be_synced_is_neither_acknowledged_nor_visible(sit
     assert (site.config.data / "logs/requests.log").read_text().count("/answer 503") == 2
 
 
+@pytest.mark.sqlite_only
+def test_a_server_that_is_told_to_stop_leaves_everything_in_the_one_file(site, student):
+    site.db.close()
+    with closing(Server(site.config, as_is=True, module="tests.support.server_without_jobs")) as server:
+        requests.post(f"{server.url}/api/v1/study/next", headers={"Authorization": f"Bearer {student.token}"})
+        server.process.terminate()
+        assert server.process.wait() == 0
+        wait_until(server.has_ended)
+    assert not Path(f"{site.db.file}-wal").exists()
+
+
 def test_workers_end_with_a_killed_server(site):
     with closing(Server(site.config, as_is=True, workers=2)) as server:
         assert not server.has_ended()
