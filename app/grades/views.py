@@ -11,6 +11,7 @@ from app.grades.files import Format, grade_file
 from app.grades.review_log import review_log
 from app.grades.spacing import OwnCredit, SpacingRule
 from app.grades.students import graded_class
+from app.quizzes.backlog import finish_marking, unfinished_scores
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db, current_user
 from app.web.forms import date_field, number_field, page_number, submission
@@ -40,6 +41,7 @@ def index() -> ResponseReturnValue:
             sections=[(name, name) for name in sections_of(connection, class_id)],
             total=len(graded.students),
             duplicates=graded.duplicates,
+            unfinished=unfinished_scores(connection, class_id),
             page=page,
             per_page=PER_PAGE,
         )
@@ -88,6 +90,7 @@ def download_log() -> Response:
 
 
 def grades_response(format_: Format, section: str) -> Response:
+    finish_marking(current_db(), current_class().id)
     with current_db().reading() as connection:
         book = gradebook(connection, current_class().id, graded_class(connection, current_class().id, section).students)
     return _attachment(grade_file(book, format_), f"grades-{format_}")

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from app.background import Task, try_task
 from app.database import Database
 from app.database.rows import Record
+from app.errors import Conflict
 from app.quizzes import release
 from app.quizzes.marking import run_kernel
 from app.quizzes.paper_log import CAN_BE_LOGGED
 from app.quizzes.quiz import Quiz, class_quiz
 from app.quizzes.sittings import Mark, Sitting
-from app.quizzes.tables import answers, quizzes, sittings
+from app.quizzes.tables import answers, overrides, quizzes, sittings
 from question_bank.wording import counted
 
 MARKING_SECONDS = 30  # how long a request goes on marking a class's kernels
@@ -25,6 +26,16 @@ _WAITING = (
     select(*answers.c["sitting_id", "position", "variant_id", "sequence"], sittings.c.user_id)
     .select_from(answers.join(sittings).join(quizzes))
     .where(answers.c.mark == Mark.WAITING, release.IS_OVER)
+)
+_UNFINISHED = (
+    select(sittings.c.user_id, *quizzes.c["id", "title"], release.IS_OVER.label("is_over"))
+    .join_from(sittings, quizzes)
+    .where(
+        quizzes.c.class_id == bindparam("class_id"),
+        ~release.IS_OVER | sittings.c.id.in_(select(answers.c.sitting_id).filter_by(mark=Mark.WAITING)),
+        ~exists().where(overrides.c.quiz_id == quizzes.c.id, overrides.c.user_id == sittings.c.user_id),
+    )
+    .distinct()
 )
 _UNLOGGED_SITTINGS = select(answers.c.sitting_id).where(answers.c.review_id.is_(None))
 _QUIZZES_WITH_UNLOGGED = select(*quizzes.c["class_id", "id"]).where(
@@ -73,12 +84,24 @@ def papers_to_log(db: Database) -> list[Task]:
     return tasks
 
 
-def mark_kernels_now(db: Database, class_id: int) -> None:
-    """For a request that needs the class's final scores. It works beside the background, and may leave some."""
+def unfinished_scores(connection: Connection, class_id: int) -> Sequence[Record]:
+    """Each student and quiz whose score is provisional. With `is_over`, the attempt waits only for its kernels."""
+    return connection.execute(_UNFINISHED, release.over_by_now() | {"class_id": class_id}).all()
+
+
+def finish_marking(db: Database, class_id: int) -> None:
+    """Mark the class's waiting kernels now, beside the background worker. Refuse if a score still waits for one."""
     stop, tasks = time.monotonic() + MARKING_SECONDS, kernels_to_mark(db, class_id)
     for task in random.sample(tasks, len(tasks)):
         if time.monotonic() < stop:
             try_task(task)
+    with db.reading() as connection:
+        waiting = [row for row in unfinished_scores(connection, class_id) if row.is_over]
+    if waiting:
+        raise Conflict(
+            f"Kernels are still being marked for {counted(len(waiting), 'grade')}, as in “{waiting[0].title}”. Try "
+            "again in a minute. If this goes on, override those scores on the quiz's results page."
+        )
 
 
 def _unlogged_papers(connection: Connection, quiz: Quiz) -> Sequence[Record]:

@@ -3,6 +3,7 @@
 import pytest
 
 from app import pool
+from app.pool.errors import Unavailable
 from app.quizzes.backlog import kernels_to_mark, papers_to_log
 from tests.support.quizzing import KERNEL, NUMERIC, SetQuiz
 
@@ -50,3 +51,31 @@ def test_a_kernel_over_the_pools_limits_does_not_wait_for_ever(site, quiz, stude
     quiz.release()
     assert not quiz.standing(student)["provisional"]
     assert "more than 20 seconds" in student.get(f"/quizzes/{quiz.id}/attempts/1").text
+
+
+def grade_cell(reply):
+    assert reply.status_code == 200
+    return reply.text.splitlines()[-1].rpartition(",")[2]
+
+
+def test_a_grade_file_never_holds_a_blank_that_the_page_did_not_warn_of(site, quiz, instructor, travel):
+    grades = f"/classes/{site.classroom.code}/grades"
+    assert "1 grade of this class would be blank" in instructor.get(grades).text
+    assert grade_cell(instructor.get(f"{grades}/canvas.csv")) == ""
+    travel(hours=3)
+    assert "still being marked for 1 grade" in instructor.get(grades).text
+    assert grade_cell(instructor.get(f"{grades}/canvas.csv")) == "1.00"
+    assert "notice" not in instructor.get(grades).text.partition("<h2>Download")[2].partition("<ul")[0]
+
+
+def test_a_grade_file_is_refused_while_a_kernel_cannot_be_marked(site, quiz, instructor, student, travel, monkeypatch):
+    def down(*_, **__):
+        raise Unavailable("The simulator is not answering.")
+
+    monkeypatch.setattr(pool, "run", down)
+    travel(hours=3)
+    path = f"/classes/{site.classroom.code}/grades.csv?format=canvas"
+    refused = instructor.api("GET", path)
+    assert (refused.status_code, "Week 3" in refused.json["error"]["message"]) == (409, True)
+    quiz.adjust(student, "override", score=2, reason="Marked by hand")
+    assert grade_cell(instructor.api("GET", path)) == "2.00"
