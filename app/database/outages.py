@@ -4,8 +4,8 @@ import sqlite3
 
 from sqlalchemy import exc
 
-# How long a write waits for the writes ahead of it. The longest of those, a large import, takes well under this.
-LOCK_WAIT_SECONDS = 30
+# How long a write waits for the writes ahead of it. A large import on a busy machine can take a minute.
+LOCK_WAIT_SECONDS = 120
 
 
 class Restored(exc.SQLAlchemyError):

@@ -1,5 +1,6 @@
 """A PostgreSQL database, which several machines can share. It may stand behind a pooler such as PgBouncer."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -15,7 +16,8 @@ from app.errors import Refused
 CONNECT_SECONDS = 10  # also the wait for one of this process's connections to come free
 READ_SECONDS = 20
 WRITE_SECONDS = 120  # for each statement
-FROZEN_SECONDS = 15  # a writer that sends nothing for this long loses its transaction, and so its lock
+FROZEN_SECONDS = 20  # a writer that sends nothing for this long loses its transaction, and so its lock
+RECHECK_SECONDS = 25  # how often a writer that waits for the lock looks whether its holder is still working
 
 # Set for one transaction at a time, because a pooler gives the next one another connection.
 _LIMITS = (
@@ -24,6 +26,12 @@ _LIMITS = (
 )
 _LOCK_ALL = text(f"SELECT {_LIMITS}, pg_advisory_xact_lock(0)")
 _LOCK_STUDENT = text(f"SELECT {_LIMITS}, pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock(:student)")
+# Another program, such as psql, can hold the lock without our limit on silence.
+_IS_HOLDER_STUCK = text(
+    "SELECT EXISTS (SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)"
+    " WHERE locktype = 'advisory' AND granted AND datname = current_database()"
+    " AND coalesce(state <> 'active' AND state_change < now() - make_interval(secs => :seconds), true))"
+)
 _PING = text("SELECT NULL")
 # The transaction that wrote the secret key's row. Only a restore writes that row again.
 _DATA_VERSION = text("SELECT xmin::text FROM settings WHERE name = 'secret_key'")
@@ -79,15 +87,27 @@ class PostgreSQL:
     @contextmanager
     def writing(self, student: int | None, synced: bool) -> Iterator[Connection]:
         """Always synced, because a mere crash of its server would undo a commit that was not."""
-        limits = {"lock": LOCK_WAIT_SECONDS, "statement": WRITE_SECONDS, "idle": FROZEN_SECONDS}
-        values = {name: f"{seconds if self._time_limits else 0}s" for name, seconds in limits.items()}
-        connection, _ = _connect(self.engine, _LOCK_STUDENT if student else _LOCK_ALL, values | {"student": student})
-        with connection:
+        with self._take_lock(student) as connection:
             # Asked once the lock is held, because the wait may have been for a restore.
             if self._data_version and connection.scalar(_DATA_VERSION) != self._data_version:
                 raise Restored
             yield connection
             connection.commit()
+
+    def _take_lock(self, student: int | None) -> Connection:
+        """An answer must not be refused because a long import is ahead of it, so only a stuck holder ends the wait."""
+        limits = {"lock": RECHECK_SECONDS, "statement": WRITE_SECONDS, "idle": FROZEN_SECONDS}
+        values = {name: f"{seconds if self._time_limits else 0}s" for name, seconds in limits.items()}
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                return _connect(self.engine, _LOCK_STUDENT if student else _LOCK_ALL, values | {"student": student})[0]
+            except DBAPIError as error:
+                if not isinstance(error.orig, psycopg.errors.LockNotAvailable) or time.monotonic() > deadline:
+                    raise
+                with self.reading() as connection:
+                    if connection.scalar(_IS_HOLDER_STUCK, {"seconds": FROZEN_SECONDS}):
+                        raise
 
     def _open_driver(self, _dialect: object, _record: object, _arguments: object, options: dict[str, Any]) -> Any:
         kind = _DriverWithDeadline if self._time_limits else psycopg.Connection

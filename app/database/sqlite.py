@@ -53,7 +53,7 @@ class SQLite:
     def __init__(self, address: URL, foreign_keys: bool) -> None:
         options = {
             "isolation_level": None,
-            "timeout": LOCK_WAIT_SECONDS,
+            "timeout": 30,
             "check_same_thread": False,
             "factory": _Driver,
         }

@@ -81,14 +81,28 @@ def test_a_frozen_writer_loses_its_lock_and_its_change(site, student, monkeypatc
     assert site.rows(select(marks).filter_by(lineage="frozen")) == []
 
 
-@pytest.mark.parametrize(
-    ("statement", "limit"), [("SELECT pg_advisory_xact_lock(0)", "LOCK_WAIT"), ("LOCK TABLE tokens", "READ")]
-)
-def test_a_lock_that_is_never_freed_is_a_503(site, student, monkeypatch, statement, limit):
+def test_a_write_outwaits_a_long_one_that_is_still_working(site, student, monkeypatch):
+    waiting_since = text("SELECT xact_start FROM pg_stat_activity WHERE wait_event = 'advisory'")
+    waits = set()
+
+    def has_waited_again():
+        waits.update(site.rows(waiting_since))
+        return connection.scalar(select(1)) and (len(waits) > 2 or reply.done())
+
+    with ThreadPoolExecutor(1) as thread, site.db.writing() as connection:
+        monkeypatch.setattr(postgresql, "RECHECK_SECONDS", 0.1)
+        reply = thread.submit(student.api, "POST", "/study/next", {})
+        wait_until(has_waited_again)
+    assert reply.result().status_code == 200
+
+
+@pytest.mark.parametrize("statement", ["SELECT 1", "LOCK TABLE tokens"], ids=["for writers", "for readers"])
+def test_a_lock_that_is_never_freed_is_a_503(site, student, monkeypatch, statement):
     with closing(Database(site.db.url, time_limits=False)) as other, other.writing() as connection:
         connection.execute(text(statement))
         with monkeypatch.context() as impatient:
-            impatient.setattr(postgresql, f"{limit}_SECONDS", 0.3)
+            for limit in ("READ_SECONDS", "RECHECK_SECONDS", "FROZEN_SECONDS"):
+                impatient.setattr(postgresql, limit, 0.3)
             assert student.api("POST", "/study/next", {}).status_code == 503
         wait_until(lambda: not connection.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted")))
     assert student.next()["attempt"]
