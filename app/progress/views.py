@@ -52,7 +52,7 @@ def add_exam() -> ResponseReturnValue:
         day = date_field("day", "The exam's date")
         with current_db().writing(student=user.id) as connection:
             exams.add_exam(connection, form["name"], day, form.getlist("topics"), user.today(), user_id=user.id)
-        flash("Planned. Its questions will all come round in the two weeks before it.")
+        flash("The exam is planned. The questions of its released topics come round in the two weeks before it.")
         return redirect(url_for(".overview"), 303)
     return overview()
 
@@ -72,5 +72,7 @@ def resume() -> ResponseReturnValue:
         suspended = figures.suspended_titles(connection, current_user())
     if request.form["lineage"] in suspended:
         set_suspended(current_db(), current_user(), request.form["lineage"], False)
-    flash("The card is back in your reviews.")
+        flash("The card is back in your reviews.")
+    else:
+        flash("That card is not among your suspended ones, so nothing has changed.")
     return redirect(url_for(".overview"), 303)

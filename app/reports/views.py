@@ -92,7 +92,7 @@ def _form(subject: desk.Subject, back: str) -> ResponseReturnValue:
     with submission() as submitted:
         if submitted:
             if desk.send(current_db(), current_user().id, subject, request.form["message"]):
-                flash("Thank you. Any reply will show on your home page.")
+                flash("Thank you. Any reply will show on your home page, and your reports are listed under Account.")
             else:
                 flash("You have sent this same report before, and it is still waiting for a reply.")
             return redirect(back, 303)

@@ -8,7 +8,7 @@ attempts = Table(
     serial(),
     required("token", Text, unique=True),  # its name in addresses
     reference("user_id", "users"),
-    reference("question_id", "questions"),
+    reference("question_id", "questions", index=True),
     reference("variant_id", "variants"),
     required("mode", Text),
     required("focus", Text),  # what the student asked to practise
@@ -55,7 +55,7 @@ amendments = Table(
     required("grade", Integer),
     Column("mistake", Text),
     reference("variant_id", "variants"),  # the one whose key now stands
-    reference("author_id", "users", nullable=True, on_delete="SET NULL"),
+    reference("author_id", "users", nullable=True, on_delete="SET NULL", index=True),
     required("note", Text),
     required("created_at", Moment),
     Index(

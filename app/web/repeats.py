@@ -1,6 +1,6 @@
 """A request that is sent twice acts once, and the second send gets the first one's reply.
 
-Every form carries an id, and an API call can carry an Idempotency-Key. A request that has one writes a receipt in the
+Every form carries an id, and a JSON call can carry an Idempotency-Key. A request that has one writes a receipt in the
 same transaction as its change. A request that changes nothing, such as a refused form, leaves none and can run again.
 """
 
@@ -66,11 +66,10 @@ def _receipt_for_request() -> Receipt | None:
     view = current_app.view_functions.get(request.endpoint or "")
     if request.method in ("GET", "HEAD", "OPTIONS") or not view or "safe_to_repeat" in vars(view):
         return None
-    if is_api_call():
-        if not (key := request.headers.get("Idempotency-Key")) or not g.get("user"):
-            return None
+    if (key := request.headers.get("Idempotency-Key")) and g.get("user") and (is_api_call() or request.is_json):
+        caller = request.authorization if is_api_call() else session["login"]
         content = f"{request.method} {request.full_path}\n".encode() + request.get_data()
-        return Receipt(f"{request.authorization} {key}", hashlib.sha256(content).digest(), single_use=True)
+        return Receipt(f"{caller} {key}", hashlib.sha256(content).digest(), single_use=True)
     # A script that asks for JSON may send one form many times, and means each of them.
     if wants_json() or not (sent_id := request.form.get("form_id")):
         return None

@@ -15,6 +15,7 @@ def test_a_report_shows_the_exact_variant_and_gets_its_reply(site, student, inst
     assert all(text in page for text in (f"a block of {threads} threads", "1+1", "&lt;i&gt;Two", "/regrade"))
     site.person("assistant").post(report, reply="It rounds up.", resolved="on")
     assert "a reply to your report" in student.get("/").text
+    assert 'href="/reports"' in student.get("/account").text
     assert "It rounds up." in student.get("/reports").text
     assert "waiting" not in instructor.get("/").text
     site.person().post("/notices/1/dismiss")

@@ -1,6 +1,7 @@
 """Sending a form or an API call twice."""
 
 import html
+import json
 import re
 import sqlite3
 import threading
@@ -26,7 +27,7 @@ from tests.support import tour
 from tests.support.server import Server
 from tests.support.site import PASSWORD, every_row
 from tests.support.steady import PATIENCE_SECONDS
-from tests.support.terms import simulated
+from tests.support.terms import DOUBLING, simulated
 
 EXAM = {"name": "Final", "day": "2027-04-01", "topics": "warps"}
 # These only show or hand out something. A second preview is as good as the first.
@@ -258,3 +259,14 @@ def test_a_message_flashed_in_a_write_that_fails_is_not_shown(site, instructor, 
     monkeypatch.setattr(site.db, "writing", failing_at_the_commit)
     page = instructor.post(f"/classes/{site.classroom.code}/questions", action="held", all="on")
     assert (page.status_code, notices(page), notices(instructor.get("/account"))) == (503, [], [])
+
+
+def test_the_editor_can_publish_again_after_a_lost_reply(site, instructor):
+    body = {"key": "draft", "editor": "one", "content": json.dumps(DOUBLING | {"id": "ours", "topic": "warps"})}
+    headers = {"X-CSRFToken": instructor.csrf(), "Accept": "application/json", "Idempotency-Key": "1"}
+    first, second = (
+        tab.client.post(f"/classes/{site.classroom.code}/editor/publish", json=body, headers=headers).json
+        for tab in (copy_of(instructor), instructor)
+    )
+    assert second == first
+    assert notices(instructor.get(second["address"])) == ["Published as version 1."]
