@@ -95,7 +95,7 @@ def recording_progress(db: Database, class_id: int, key: str) -> Iterator[OnProg
     recorded = False
 
     def write(progress: dict[str, object] | None) -> bool:
-        with db.writing() as connection:
+        with db.writing(synced=False) as connection:
             return change(connection, drafts, class_id=class_id, key=key, progress=progress)
 
     def record(stage: str, done: int, total: int) -> None:

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from app.classes.tables import classes
+from tests.support.authoring import use_whole_glossary
 from tests.support.browsing import follow
 
 
@@ -41,3 +42,15 @@ def test_reloading_a_new_token_shows_the_same_one(student, open_page):
     page.reload()
     expect(page.locator("#new-token")).to_have_value(secret)
     expect(page.get_by_text("A script works until")).to_have_count(1)
+
+
+def test_publishing_again_after_a_lost_reply_leads_to_the_published_question(site, instructor, open_page):
+    use_whole_glossary(site)
+    page = open_page(instructor, f"/classes/{site.classroom.code}/questions")
+    for link in ("New question", "Measure a kernel"):
+        follow(page.get_by_role("link", name=link))
+    page.route("**/editor/publish", lambda route: (route.fetch(), route.abort()), times=1)
+    with page.expect_event("requestfailed"):
+        page.locator("#publish").click()
+    follow(page.locator("#publish"))
+    expect(page.get_by_role("status")).to_have_text("Published as version 1.")

@@ -3,7 +3,7 @@
 import { Autosave, randomKey } from "./autosave.js";
 import { FormView } from "./form.js";
 import { asKind } from "./layout.js";
-import { button, call, element, wait } from "./page.js";
+import { button, call, callOnce, element, wait } from "./page.js";
 import { Preview } from "./preview.js";
 import { showProgress } from "./progress.js";
 import { askHowToMerge } from "./superseded.js";
@@ -152,7 +152,7 @@ async function publish() {
   await autosave.flush();
   const hideProgress = showProgress(byId("publishing"), draft.key);
   let reply = {};
-  await inTurn(async () => (reply = await call("/editor/publish", message())));
+  await inTurn(async () => (reply = await callOnce("/editor/publish", message())));
   if (reply.address) return (autosave.stop(), location.replace(reply.address));
   hideProgress();
   setBusy(false);

@@ -50,12 +50,12 @@ export async function renewToken() {
 }
 
 /** Gets, or posts a form or JSON, to a path in the class. A failure is an Error, with the `status` if there was one. */
-export async function call(path, body) {
+export async function call(path, body, moreHeaders = {}) {
   const json = body && !(body instanceof FormData);
   const options = { method: body ? "POST" : "GET", body: json ? JSON.stringify(body) : body };
   for (;;) {
     const token = setting.csrf;
-    const headers = { Accept: "application/json", "X-CSRFToken": token };
+    const headers = { Accept: "application/json", "X-CSRFToken": token, ...moreHeaders };
     if (json) headers["Content-Type"] = "application/json";
     const response = await queuedFetch(setting.class + path, { ...options, headers }, PATIENCE_MS).catch(() => null);
     const reply = await response?.json().catch(() => null);
@@ -64,6 +64,22 @@ export async function call(path, body) {
     if (token === setting.csrf) {
       throw Object.assign(new Error(reply?.error?.message ?? UNREACHABLE), { status: response?.status });
     }
+  }
+}
+
+let unanswered;
+
+/** Like `call`, but sending the same JSON again after its reply was lost gets that reply, and does not act again. */
+export async function callOnce(path, body) {
+  const request = path + JSON.stringify(body);
+  if (unanswered?.request !== request) unanswered = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  try {
+    const reply = await call(path, body, { "Idempotency-Key": unanswered.key });
+    unanswered = null;
+    return reply;
+  } catch (error) {
+    if (error.status >= 400 && error.status < 500) unanswered = null;
+    throw error;
   }
 }
 
