@@ -50,7 +50,8 @@ def add() -> ResponseReturnValue:
         with current_db().writing() as connection:
             member = members.add_member(connection, class_id, form["email"], form.get("name", ""), _submitted_role())
         invitations.send(current_db(), current_config(), class_id, invitations.waiting([member]))
-        flash(f"Added {member.email}.")
+        held = " Their place is held until their address is confirmed, or you let them in."
+        flash(f"Added {member.email}.{held if member.standing is members.Standing.HELD else ''}")
         return redirect(url_for(".person", user_id=member.id), 303)
     return index()
 
@@ -129,7 +130,7 @@ def _submitted_role() -> Role:
 
 def _invite(people: Sequence[Member]) -> None:
     count = invitations.send_again(current_db(), current_config(), current_class().id, people)
-    flash(f"Sending {counted(count, 'invitation')}.")
+    flash(f"Sending {counted(count, 'invitation')}." if count else "Nobody needs an invitation, so none was sent.")
 
 
 def _leave(user_id: int, *, still_staff: bool) -> ResponseReturnValue:

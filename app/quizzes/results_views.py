@@ -19,6 +19,7 @@ from app.study.work import Verdict
 from app.web.access import Rule, allow
 from app.web.context import current_class, current_db, current_user
 from app.web.forms import number_field, page_number, submission
+from question_bank.wording import counted
 
 pages = Blueprint("quiz_results", __name__, url_prefix="/classes/<code>/quizzes")
 
@@ -90,7 +91,7 @@ def act(quiz_id: int) -> ResponseReturnValue:
                 case "time":
                     effects = extra_time.set_extra_minutes(current_db(), connection, quiz, fields.extra_minutes())
                     told = wording.describe_effects(effects.values())
-                    flash(f"The time limit and the closing time have moved. {told}")
+                    flash(f"Extra time for everyone is now {counted(fields.extra_minutes(), 'minute')}. {told}")
                 case "release":
                     release.release(connection, quiz)
                     flash("Released. Students who have finished see their scores, the keys and the explanations.")
@@ -99,7 +100,7 @@ def act(quiz_id: int) -> ResponseReturnValue:
                 case action if action in RULINGS:
                     question_id = number_field("question", "The question", 1, 2**31 - 1)
                     corrections.rule(connection, quiz.id, question_id, RULINGS[action])
-                    flash("Scores are updated.")
+                    flash("The ruling is saved, and the scores follow it.")
                 case _:
                     raise Refused("That is not something that this page does.")
         return redirect(url_for(".overview", quiz_id=quiz_id), 303)
