@@ -12,14 +12,27 @@ from app.accounts.passwords import replace_password
 from app.accounts.tables import users
 from app.accounts.tokens import Purpose
 from app.accounts.users import User, clean_name, create_user, user_by_id
-from app.classes.tables import memberships
+from app.classes.tables import classes, memberships
 from app.database.rows import change
-from app.errors import Conflict
+from app.errors import Conflict, Forbidden
 from app.mail.tables import letters
 
 
 def invitation_link(connection: Connection, user_id: int, class_name: str, site_url: str) -> str:
     return f"{site_url}/invitation/{tokens.issue(connection, Purpose.INVITATION, user_id, class_name=class_name)}"
+
+
+def invited_class_name(connection: Connection, user_id: int, named: str) -> str:
+    """The class that an invitation leads to now. Refuses someone who was dropped since it was sent."""
+    has_place = ~memberships.c.dropped | memberships.c.held
+    theirs = select(classes.c.name, has_place).join_from(classes, memberships).where(memberships.c.user_id == user_id)
+    places = connection.execute(theirs.order_by(memberships.c.joined_at)).all()
+    if (named, True) in places:
+        return named
+    others: list[str] = [name for name, is_open in places if is_open]
+    if (named, False) in places or not others:
+        raise Forbidden(f"You no longer have a place in {named}. If that is a mistake, ask its instructor.")
+    return others[-1]  # the class was renamed
 
 
 def claim(connection: Connection, user_id: int, password_hash: str) -> None:

@@ -49,7 +49,8 @@ def join(secret: str) -> ResponseReturnValue:
 def invitation(secret: str) -> ResponseReturnValue:
     with current_db().reading() as connection:
         token = tokens.inspect(connection, Purpose.INVITATION, secret)
-        user, class_name = users.user_by_id(connection, token.user_id), token.details["class_name"]
+        user = users.user_by_id(connection, token.user_id)
+        class_name = claiming.invited_class_name(connection, user.id, token.details["class_name"])
         is_new = bool(claiming.unclaimed_account(connection, user.email))
     with submission() as submitted:
         if submitted:

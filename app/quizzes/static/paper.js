@@ -199,6 +199,12 @@ form.addEventListener("submit", (event) => {
 });
 
 addEventListener("online", () => sync());
+// Another tab has changed an answer, and may be closed before it can send it.
+addEventListener("storage", () => {
+  outbox.load();
+  draw();
+  if (sendable().length) syncIn(RETRY_MS);
+});
 addEventListener("beforeunload", guardUnsent);
 document.addEventListener("visibilitychange", () => sync());
 

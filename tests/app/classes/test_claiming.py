@@ -43,6 +43,17 @@ def test_an_invitation_works_once_and_expires(site, travel, instructor, inbox):
     assert site.visitor().get(inbox.link("bob@example.edu")).status_code == 404
 
 
+def test_an_invitation_welcomes_nobody_who_was_dropped(site, instructor, inbox):
+    import_roster(instructor, ADA, invite="on")
+    link = inbox.link(ADA)
+    instructor.post(f"{entry(instructor)}/drop")
+    for page in (site.visitor().get(link), site.visitor().post(link, password=PASSWORD)):
+        assert (page.status_code, "no longer have a place in CS 179" in page.text) == (403, True)
+    instructor.post(f"{entry(instructor)}/admit")
+    instructor.post(f"/classes/{site.classroom.code}/name", name="CS 180")
+    assert "Welcome to CS 180" in site.visitor().post(link, password=PASSWORD).text
+
+
 def test_accepting_one_invitation_ends_the_others(site, instructor, inbox):
     other = site.new_class()
     import_roster(instructor, ADA, invite="on")
