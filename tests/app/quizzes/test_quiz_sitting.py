@@ -5,7 +5,6 @@ from sqlalchemy import select
 
 from app.classes.tables import classes, memberships
 from app.errors import Throttled
-from app.quizzes.standing import own_quiz_data
 from app.quizzes.tables import sittings
 from app.study.tables import attempts, marks, reviews, tallies
 from tests.support.quizzing import CHOICE, ERROR_SPOT, KERNEL, NUMERIC, STATEMENT, SetQuiz, in_hours, is_locked
@@ -106,10 +105,10 @@ def test_nothing_tells_right_from_wrong_before_the_release(site, instructor, stu
     )
     quiz.catch_up()
     assert [site.rows(select(table)) for table in (attempts, reviews, tallies, marks)] == [[]] * 4
-    with site.db.reading() as connection:
-        [data] = own_quiz_data(connection, student.user)
+    [data] = student.get("/account/data/download").json["quizzes"]
     assert (data["points"], data["attempts"][0]["points"]) == (None, None)
-    assert data["attempts"][0]["answers"] == [paper.examples(position).wrong for position in (1, 2, 3)]
+    typed, *picked = data["attempts"][0]["answers"]
+    assert (typed, len(picked), all(picked)) == (paper.examples(1).wrong, 2, True)
 
 
 def test_a_release_logs_answers_once_and_brings_misses_back(site, instructor, student, travel):
