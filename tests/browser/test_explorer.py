@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from app.explorer.catalog import scenes
 from tests.support.browsing import PHONE, assert_accessible, follow
+from tests.support.terms import simulated
 
 # Visits every frame, and gives the wires that do not join two facing edges.
 WALK = """() => {
@@ -40,6 +41,19 @@ def test_a_phone_shows_the_whole_floorplan(visit):
     expect(page.locator("[data-part=tmem]")).to_be_visible()
     assert page.evaluate(WALK) == []
     assert_accessible(page)
+
+
+@pytest.fixture
+def demo_student(site):
+    return site.logged_in(simulated(site, students=2, reviews=10).students[0])
+
+
+def test_a_banner_stands_above_the_scene(demo_student, open_page):
+    page = open_page(demo_student, "/explorer", reduced_motion="reduce")
+    banner, rail, scene = (page.locator(part).bounding_box() for part in ("main > .notice", ".rail", ".theatre"))
+    assert banner["y"] + banner["height"] <= rail["y"] == scene["y"]
+    assert rail["x"] + rail["width"] < scene["x"] and scene["width"] > 1000
+    assert page.evaluate(WALK) == []
 
 
 def test_the_address_brings_back_what_was_on_screen(visit):
