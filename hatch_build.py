@@ -1,4 +1,4 @@
-"""Build hook: fetch the browser libraries in package-lock.json, and put the migrations inside `app`."""
+"""Build hook: fetch the browser libraries and fonts in package-lock.json, and put the migrations inside `app`."""
 
 import hashlib
 import shutil
@@ -19,6 +19,8 @@ COPIES = [
     ("katex", ["dist/fonts/*.woff2"], f"{STATIC}/katex/fonts"),
     ("codemirror", ["lib/codemirror.js", "lib/codemirror.css", "LICENSE"], f"{STATIC}/codemirror"),
     ("codemirror", ["mode/clike/clike.js", "addon/edit/matchbrackets.js"], f"{STATIC}/codemirror"),
+    ("@fontsource-variable/inter", ["wght.css", "wght-italic.css", "LICENSE"], f"{STATIC}/inter"),
+    ("@fontsource-variable/inter", ["files/*-wght-*.woff2"], f"{STATIC}/inter/files"),
 ]
 
 

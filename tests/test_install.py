@@ -45,5 +45,6 @@ def test_the_main_job_runs_from_a_wheel_in_an_empty_folder(tmp_path):
         lesson = browser.get(f"{server.url}/lessons/coalescing").text
         assert 'class="katex"' in lesson
         font = "/static/vendor/katex/fonts/KaTeX_Main-Regular.woff2"
+        assert "inter-latin-wght-normal.woff2" in lesson
         for path in [font, "/lab", "/explorer", *re.findall(r'"(/static/[^"]+)"', lesson)]:
             assert browser.get(server.url + path).status_code == 200, path

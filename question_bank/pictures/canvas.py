@@ -188,7 +188,7 @@ class Drawing(Frozen):
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDEST_PX}" '
             f'height="{round(height * WIDEST_PX / WIDTH)}" role="img" aria-label="{escape(self.alternative())}" '
-            f'font-family="Inter,system-ui,sans-serif" style="max-width:100%;height:auto{scheme}">'
+            f'font-family="Inter Variable,system-ui,sans-serif" style="max-width:100%;height:auto{scheme}">'
             f'<title>{escape(self.title)}</title><rect width="{WIDTH}" height="{height}" rx="6" '
             f"{canvas.paint('fill', 'surface')}/>{''.join(canvas.shapes)}</svg>"
         )
