@@ -7,6 +7,8 @@ from sqlalchemy import select
 
 from app.accounts import tokens
 from app.accounts.tokens import Purpose
+from app.classes.tables import classes
+from app.database.rows import change
 from app.mail.reminders import set_reminder
 from app.mail.tables import reminders
 from app.reports.tables import reports
@@ -37,6 +39,7 @@ def fill_term(site):
     pending = instructor.post(f"{home}/questions/import", text="What is an SM? ::: A core.\n\n::: No front.")
     with site.db.writing() as connection:
         set_reminder(connection, student.user.id, 18)
+        change(connection, classes, id=term.classroom.id, join_secret=term.classroom.join_secret)  # a quiz closed it
         secrets = {
             f"/{purpose}/": tokens.issue(connection, purpose, student.user.id, class_name=term.classroom.name)
             for purpose in (Purpose.SETUP, Purpose.RESET, Purpose.INVITATION)

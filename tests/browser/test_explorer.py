@@ -45,7 +45,7 @@ def test_a_phone_shows_the_whole_floorplan(visit):
 
 @pytest.fixture
 def demo_student(site):
-    return site.logged_in(simulated(site, students=2, reviews=10).students[0])
+    return site.logged_in(simulated(site, students=2, reviews=60).students[0])
 
 
 def test_a_banner_stands_above_the_scene(demo_student, open_page):
