@@ -8,7 +8,6 @@ from app.accounts.tokens import Purpose
 from app.classes.claiming import claim
 from app.classes.classrooms import create_class
 from app.errors import Conflict
-from app.grades.spacing import require_fair_zone
 from app.web.access import Rule, allow
 from app.web.context import current_db, current_user
 from app.web.forms import local_path, submission
@@ -84,7 +83,6 @@ def account(new_token: str = "") -> ResponseReturnValue:
 def save_profile() -> ResponseReturnValue:
     with submission():
         with current_db().writing() as connection:
-            require_fair_zone(connection, current_user(), request.form["time_zone"])
             users.update_profile(connection, current_user(), request.form["name"], request.form["time_zone"])
         flash("Saved.")
         return redirect(url_for(".account"), 303)

@@ -6,8 +6,7 @@ from datetime import date, timedelta
 
 from sqlalchemy import Connection, case, func, literal, select
 
-from app import clock
-from app.accounts.users import User, time_zones
+from app.accounts.users import User
 from app.catalog.tables import questions
 from app.classes.classrooms import Role, classes_of
 from app.database.rows import put
@@ -110,18 +109,3 @@ def own_credits(connection: Connection, user: User) -> list[OwnCredit]:
             )
             credits.append(OwnCredit(classroom.name, rule, days, bool(now)))
     return credits
-
-
-def require_fair_zone(connection: Connection, user: User, zone: str) -> None:
-    """A new time zone must not fit a second day of practice into one sitting, nor bring back one that was missed."""
-    if zone == user.time_zone or zone not in time_zones():
-        return
-    today, there = user.today(), replace(user, time_zone=zone).today()
-    tomorrow = today + timedelta(1)
-    for credit in own_credits(connection, user):
-        if credit.rule.first_day <= max(today, there) and min(today, there) <= credit.rule.last_day:
-            counting = f"{credit.class_name} is counting your days of practice"
-            if there != today:
-                raise Refused(f"{counting}, and it is another day in {zone}. Change it when the two days agree.")
-            if credit.today_counts and clock.day_start(tomorrow, zone) < clock.day_start(tomorrow, user.time_zone):
-                raise Refused(f"{counting}, and today has counted. Change it on another day, before you practise.")

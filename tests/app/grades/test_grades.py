@@ -6,9 +6,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlalchemy import select
 
-from app.accounts.tables import users
 from app.catalog.tables import questions
 from app.classes.classrooms import enrol
 from app.classes.tables import memberships
@@ -93,18 +91,20 @@ def test_a_question_that_two_classes_hold_earns_credit_in_both(site, instructor,
     assert [each["days_practised"] for each in instructor.api("GET", f"{home}/grades").json["students"]] == [1, 0]
 
 
-def test_a_change_of_time_zone_gains_no_day(site, instructor, student, home, travel):
-    def move(zone):
-        student.post("/account/profile", name="Ada", time_zone=zone)
-        return site.rows(select(users.c.time_zone).filter_by(id=student.user.id))[0][0]
+def test_a_change_of_time_zone_gains_no_day(site, instructor, home, travel):
+    def practise():
+        student.finish(student.next(practice=True, small_screen=True))
 
-    instructor.post(f"{home}/grades/spacing", RULE)
-    travel(days=2)
-    assert [move("Etc/GMT+12"), move("Europe/Paris")] == ["UTC", "Europe/Paris"]
-    student.sitting()
-    assert [move("Pacific/Auckland"), move("UTC")] == ["Europe/Paris", "UTC"]
-    travel(days=5)
-    assert move("Etc/GMT+12") == "Etc/GMT+12"
+    student = site.person(time_zone="Pacific/Pago_Pago")
+    instructor.post(f"{home}/grades/spacing", RULE | {"answers": 1})
+    travel(days=2, hours=2, minutes=59)
+    practise()
+    travel(minutes=2)
+    assert "Saved" in student.post("/account/profile", name="Ada", time_zone="Pacific/Tarawa").text
+    practise()
+    travel(hours=1)
+    practise()
+    assert [row["day"] for row in student.api("GET", "/reviews").json["reviews"]] == ["2027-03-03"] * 2 + ["2027-03-02"]
 
 
 def test_a_rule_is_checked_and_goes_with_a_copy(instructor, home):
