@@ -1,6 +1,7 @@
 """Where a student stands with each quiz. Scores and keys reach students only through this module."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -8,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from app import clock
 from app.accounts.users import User
+from app.catalog.lessons import link_lessons
 from app.database import Database
 from app.quizzes import papers, release, timing
 from app.quizzes.quiz import Quiz, class_quiz, student_quizzes
@@ -64,7 +66,12 @@ def own_paper(db: Database, quiz: Quiz, user: User, sitting: Sitting) -> papers.
     revealed = not sitting.is_open and release.reveal_to(db, quiz, user.id)
     with db.reading() as connection:
         sitting = reread(connection, sitting)
-    return papers.marked_paper(db, sitting) if revealed and sitting.final else papers.open_paper(db, sitting)
+    paper = papers.marked_paper(db, sitting) if revealed and sitting.final else papers.open_paper(db, sitting)
+    link = partial(link_lessons, db, user, quiz.class_id)
+    for shown in paper.questions:
+        shown.prompt_html = link(shown.prompt_html)
+        shown.explanation_html = shown.explanation_html and link(shown.explanation_html)
+    return paper
 
 
 def own_quiz_data(connection: Connection, user: User) -> list[dict[str, Any]]:

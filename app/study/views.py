@@ -32,10 +32,13 @@ def home() -> ResponseReturnValue:
     if not g.user:
         return redirect(url_for("accounts.login"))
     user, wish = current_user(), current_wish()
+    # Showing a quiz's score logs its paper, and so adds its misses to today's questions. They are counted afterwards.
+    quiz_panel = render_template("quizzes/home_panel.html")
     with current_db().reading() as connection:
         left = workload(connection, user, wish)
         return render_template(
             "study/home.html",
+            quiz_panel=quiz_panel,
             workload=left,
             overdue_for_later=overdue_for_later(connection, user, wish),
             topics=mastery.by_topic(connection, user),

@@ -8,6 +8,7 @@ from app.catalog.tables import topics
 from app.classes.classrooms import enrol
 from app.study import mastery
 from tests.support.authoring import use_whole_glossary
+from tests.support.quizzing import NUMERIC, SetQuiz, edit_question
 from tests.support.studying import modes, read
 from tests.support.teaching import OwnClass
 
@@ -74,6 +75,14 @@ def test_no_page_links_to_a_lesson_that_is_not_open(site, student, instructor):
     pages += [state["explanation_html"] for state in student.sitting()]
     assert set(lesson_links("".join(pages))) == {"/lessons/cpu-and-gpu"}
     assert len(set(lesson_links(instructor.get("/lessons/cpu-and-gpu").text))) > 2
+
+
+def test_nor_does_a_marked_quiz(site, student, instructor):
+    quiz = SetQuiz(instructor, NUMERIC, reveal="at-hand-in")
+    edit_question(quiz, NUMERIC, explanation="See [warps](lesson:warps), and [what follows](lesson:coalescing).")
+    site.write(topics.update().filter_by(slug="coalescing").values(release_on=date.max))
+    page = student.get(quiz.sit(student, True).path).text
+    assert (lesson_links(page), "what follows" in page) == (["/lessons/warps"], True)
 
 
 @pytest.mark.sqlite_only

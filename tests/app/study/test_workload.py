@@ -8,6 +8,7 @@ from app.catalog.tables import topics
 from app.classes.classrooms import enrol
 from app.classes.tables import classes
 from app.study.workload import forecast, next_review
+from tests.support.quizzing import NUMERIC, SetQuiz
 from tests.support.studying import modes, read
 from tests.support.teaching import OwnClass
 
@@ -134,3 +135,11 @@ def test_a_phone_says_that_kernels_are_waiting(student):
     student.client.set_cookie("screen", "small")
     for path in ("/", "/study"):
         assert "Waiting for a larger screen: 1 kernel" in student.get(path).text
+
+
+def test_the_visit_that_first_shows_a_quizs_score_counts_its_misses(site, instructor, student):
+    student.sitting()
+    quiz = SetQuiz(instructor, NUMERIC)
+    quiz.sit(student, False)
+    quiz.act("release")
+    assert "<dt>To try again</dt><dd>1" in student.get("/").text
