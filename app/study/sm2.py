@@ -29,9 +29,9 @@ class Card:
     def _is_too_soon(self, day: date) -> bool:
         """Whether a right answer came sooner than the card could have been due, however its answers were rated.
 
-        Only a replay meets one: after a regrade turns daily lapses into passes, they were still not spaced.
+        Only a replay meets one: daily lapses that a regrade turned into passes, or the answers of two merged accounts.
         """
-        shortest = 0
+        shortest = 1
         for repetitions in range(self.repetitions):
             shortest = _next_interval(repetitions, shortest, MIN_EASE)
         return (day - self.due).days + self.interval < shortest

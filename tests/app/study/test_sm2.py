@@ -44,3 +44,9 @@ def test_rating_answers_again_never_discards_a_later_review(history):
         day = first.due + timedelta(days_late)
         first, rerated = first.after(grade, day), rerated.after(new_rating if grade > 1 else grade, day)
         assert (rerated.repetitions, rerated.due) == (first.repetitions, day + timedelta(rerated.interval))
+
+
+@pytest.mark.parametrize("first_grade", [1, 4])
+def test_a_second_answer_on_one_day_does_not_lengthen_the_interval(first_grade):
+    card = Card().after(first_grade, DAY)
+    assert card.after(4, DAY) == card
