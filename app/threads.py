@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
 
-# A request that steps aside while it holds the write lock could otherwise wait for threads that are waiting for it.
-LONGEST_RETURN_SECONDS = 10
-
 _current = threading.local()
 
 
@@ -32,7 +29,7 @@ class RequestThreads:
             # Queue up like a new job. The thread that comes to this event ends, and so gives its place back.
             returned = threading.Event()
             self._jobs.put(returned)
-            returned.wait(LONGEST_RETURN_SECONDS)
+            returned.wait()
 
     def _start_thread(self) -> None:
         threading.Thread(target=self._work, daemon=True).start()
@@ -47,9 +44,9 @@ class RequestThreads:
 
 @contextmanager
 def stepping_aside() -> Iterator[None]:
-    """Let another request run during a long wait. Hold no database connection across it.
+    """Let another request run during a long wait. Outside the production server this does nothing.
 
-    Outside the production server this does nothing.
+    Hold no database connection across it, least of all in a write: every thread could be waiting for that lock.
     """
     if threads := getattr(_current, "threads", None):
         with threads._replaced():

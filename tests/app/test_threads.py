@@ -8,8 +8,7 @@ from tests.support.machine import wait_until
 from tests.support.steady import PATIENCE_SECONDS
 
 
-def test_many_waiting_jobs_hold_up_no_other_and_come_back_a_few_at_a_time(monkeypatch):
-    monkeypatch.setattr("app.threads.LONGEST_RETURN_SECONDS", PATIENCE_SECONDS)
+def test_many_waiting_jobs_hold_up_no_other_and_come_back_a_few_at_a_time():
     before = set(threading.enumerate())
     threads, go, quick = RequestThreads(2), threading.Event(), threading.Event()
     running, crowds = set(), []
@@ -30,20 +29,3 @@ def test_many_waiting_jobs_hold_up_no_other_and_come_back_a_few_at_a_time(monkey
     wait_until(lambda: len(crowds) == 50)
     assert max(crowds) <= 2
     wait_until(lambda: len(set(threading.enumerate()) - before) == 2)
-
-
-def test_stepping_aside_with_a_lock_that_every_thread_wants_is_no_deadlock(monkeypatch):
-    monkeypatch.setattr("app.threads.LONGEST_RETURN_SECONDS", 0.05)
-    threads, lock, done = RequestThreads(1), threading.Lock(), threading.Event()
-
-    def holder():
-        with lock, stepping_aside():
-            pass
-
-    def wanter():
-        with lock:
-            done.set()
-
-    threads.submit(holder)
-    threads.submit(wanter)
-    assert done.wait(PATIENCE_SECONDS)
