@@ -42,7 +42,7 @@ def log_paper(connection: Connection, sitting: Sitting) -> None:
     rows = connection.execute(_TO_LOG, {"quiz_id": sitting.quiz_id, "sitting_id": sitting.id}).all()
     # All questions are on one page, so each is credited with the time since the answer before it.
     since = sitting.started_at
-    for row in sorted(rows, key=lambda row: row.given_at or sitting.ends_at):
+    for row in sorted(rows, key=lambda row: (not row.given_at, row.given_at, row.position)):
         since = _log_answer(connection, sitting.user_id, zone, row, since)
 
 
