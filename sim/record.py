@@ -97,7 +97,14 @@ def _coordinates(at: Dim3) -> str:
 
 
 FindingKind = Literal[
-    "out-of-bounds", "misaligned", "uninitialised", "race", "divergent-barrier", "assertion", "invalid-launch"
+    "out-of-bounds",
+    "misaligned",
+    "uninitialised",
+    "race",
+    "divergent-barrier",
+    "invalid-warp-call",
+    "assertion",
+    "invalid-launch",
 ]
 
 

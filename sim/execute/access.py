@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,15 @@ from sim.record import WARP_SIZE
 
 RECENT_PATTERNS = 4
 SPARSE = 8  # with fewer than one warp in this many active, it is cheaper to visit those warps than to mask all
+
+
+class Use(NamedTuple):
+    """What an instruction does with the memory that it reaches."""
+
+    line: int
+    kind: str  # "load", "store" or "atomic"; or "conditional", for an atomic that a plain load may look before
+    signals: bool  # atomic or volatile
+    reads_flag: bool
 
 
 class Pattern:

@@ -55,6 +55,12 @@ def update(op: str, memory: Array, elements: Array, operands: list[Array], wante
     return result
 
 
+def changes(op: str, found: Array, operands: list[Array]) -> Array:
+    """Which lanes left another value than they `found`."""
+    changed: Array = _UPDATES[op](found, *operands) != found
+    return changed
+
+
 def _history(op: str, initial: Array, operands: list[Array]) -> Array:
     """The values that one element goes through, from `initial` on, as a queue of lanes updates it."""
     history = np.concatenate((initial, operands[-1]))
@@ -70,8 +76,8 @@ def _history(op: str, initial: Array, operands: list[Array]) -> Array:
     done = 0
     while done < limit.size:  # skip to the next lane that changes it
         results = _UPDATES[op](history[done, None], *(operand[done : done + LOOK_AHEAD] for operand in operands))
-        changes = results != history[done]
-        count = int(changes.argmax()) + 1 if changes.any() else results.size
+        changed = results != history[done]
+        count = int(changed.argmax()) + 1 if changed.any() else results.size
         history[done + 1 : done + 1 + count] = results[:count]
         done += count
     return history

@@ -7,7 +7,7 @@ where its arms join. Each warp takes the same course as it would alone, so no co
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import Any
 
@@ -15,8 +15,8 @@ import numpy as np
 
 from sim.errors import SimError
 from sim.execute.access import Locator
-from sim.execute.collectives import exchange, names_any
-from sim.execute.flow import writes
+from sim.execute.collectives import exchange, names_any, naming_other_masks, outside_own_mask
+from sim.execute.dataflow import writes
 from sim.execute.forecast import Forecast
 from sim.execute.lanes import WHOLE_WARP, Blocks, Dense, Mask, mask_of
 from sim.execute.memory import Memory
@@ -27,6 +27,7 @@ from sim.execute.thin import Turns, turns_to_take
 from sim.execute.values import Value, dense, merge
 from sim.lang import ir
 from sim.observe.observer import Observer
+from sim.record import WARP_SIZE
 
 Queue = dict[int, Mask]  # lanes, by segment
 
@@ -64,7 +65,7 @@ class Batch:
         self._ready: Queue = {0: threads}
         self._at_barrier: Queue = {}
         self._at_collective: Queue = {}
-        self._spinning: Queue = {}
+        self._spinning: Queue = {}  # by the end of the loop that they wait in
         self._signals_at_rest = 0
         self._loop, self._taken = -1, 0  # the loop that turned last, and how often in a row
         self._straight = dict(plan.straight_loops)  # less those for which running ahead has failed
@@ -82,10 +83,8 @@ class Batch:
             for waiting in ready:
                 needed |= segments[waiting].live_in
             if self._at_barrier or self._at_collective or self._spinning:
-                for waiting in (*self._at_barrier, *self._at_collective):
+                for waiting in (*self._at_barrier, *self._at_collective, *self._spinning):
                     needed |= segments[waiting].live_at_end
-                for waiting in self._spinning:
-                    needed |= segments[waiting].live_in
             self.needed = needed
             try:
                 self._run_segment(at)
@@ -125,11 +124,26 @@ class Batch:
             raise _NoLanesLeftError
 
     def exchange(self, collective: ir.Collective, lanes: Mask, operands: list[Dense]) -> Dense:
-        if operands and self._names_absent(operands[0], lanes):
-            self.observer.findings.absent_lanes(collective.line)
+        if operands:
+            self._check_collective(collective, lanes, operands)
+            if self._names_absent(operands[0], lanes):
+                self.observer.findings.absent_lanes(collective.line)
+            self.observer.races.exchange(lanes)
         if self.observer.meter and collective.op.startswith("shfl"):
             self.observer.meter.shuffle(lanes)
         return exchange(collective.op, lanes, operands)
+
+    def _check_collective(self, collective: ir.Collective, lanes: Mask, operands: list[Dense]) -> None:
+        members, report = operands[0], partial(self.observer.findings.invalid_warp_call, collective.line)
+        if members.ndim or members != WHOLE_WARP:
+            report(outside_own_mask(members, lanes), members, "the mask {:#010x}, which leaves out its own lane")
+            report(
+                naming_other_masks(members, lanes), members, "the mask {:#010x}, which names a lane that gives another"
+            )
+        if collective.op.startswith("shfl"):
+            width = operands[3]
+            if (wrong := (width < 1) | (width > WARP_SIZE) | (width & (width - 1) != 0)).any():
+                report(lanes & wrong, width, "the width {}, which is not 1, 2, 4, 8, 16 or 32")
 
     def _names_absent(self, members: Dense, lanes: Mask) -> bool:
         """Whether `lanes` name, in `members`, a lane that is alive but not among them."""
@@ -158,7 +172,7 @@ class Batch:
                 self.watchdog.counted(at, [self._gap(limit, lanes) for limit in self.plan.limits[at]])
             if segment.polls and self.polling.idled(at):
                 self._signals_at_rest = self.polling.signals
-                self._join(self._spinning, to, lanes)
+                self._join(self._spinning, at, lanes)
                 return
             self._loop, self._taken = at, self._taken + 1 if at == self._loop else 1
             if at in self._straight:
@@ -247,6 +261,7 @@ class Batch:
             operands = [merge(groups[at], *pair) for pair in zip(self._operands(at), operands, strict=True)]
         assert isinstance(end, ir.Collective)
         if end.op == "syncwarp":
+            self._check_collective(end, lanes, operands)
             self.observer.races.syncwarp(lanes, operands[0])
             if self.observer.meter:
                 self.observer.meter.meet(lanes, whole_block=False)
@@ -289,7 +304,7 @@ class Batch:
 
     def _wake(self) -> None:
         for at, lanes in self._spinning.items():
-            self._join(self._ready, at, lanes)
+            self._join(self._ready, min(self.plan.segments[at].successors), lanes)
         self._spinning = {}
 
     def _resume(self) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.execute.lanes import LANE_NUMBERS, Array, Dense, Mask, blend, stretch, warp_bits
+from sim.execute.lanes import LANE_NUMBERS, WHOLE_WARP, Array, Dense, Mask, blend, stretch, warp_bits
 from sim.record import WARP_SIZE
 
 _REDUCTIONS: dict[str, np.ufunc] = {
@@ -46,6 +46,23 @@ def names_any(members: Dense, mask: Mask, others: Mask) -> bool:
     """Whether some lane of `mask` has one of `others` among its `members`."""
     width = mask.lanes.shape[1]
     return bool((mask.lanes & (members & _to_lanes(others.bits, width) != 0)).any())
+
+
+def outside_own_mask(members: Dense, mask: Mask) -> Mask:
+    """The lanes that do not name themselves."""
+    lanes = np.arange(mask.lanes.shape[1], dtype=np.uint32)[None] % WARP_SIZE
+    left_out: Dense = members >> lanes & 1 == 0
+    return mask & left_out
+
+
+def naming_other_masks(members: Dense, mask: Mask) -> Mask:
+    """The lanes that name one that takes part with another mask."""
+    width = mask.lanes.shape[1]
+    if members.shape[-1:] != (width,) or (members == _to_lanes(members[:, ::WARP_SIZE], width)).all():
+        return mask - mask
+    alike = exchange("match_any", mask, [WHOLE_WARP, members])
+    names_unlike: Dense = members & _to_lanes(mask.bits, width) & ~alike != 0
+    return mask & names_unlike
 
 
 def _to_lanes(per_warp: Array, width: int) -> Array:

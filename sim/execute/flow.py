@@ -7,12 +7,11 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
+from sim.execute.dataflow import End, Transfer, access_kind, is_signal, jump_targets, reached, reads, walk, writes
+from sim.execute.polls import find_flag_reads, find_polling_loops
 from sim.lang import ir
 from sim.lang.types import ADDRESS
-from sim.record import AccessKind
 
-End = ir.Terminator | ir.Barrier | ir.Collective
-Transfer = ir.Load | ir.Store | ir.Atomic
 Limit = tuple[ir.Operand, ...]  # two numbers whose meeting may end a loop
 Root = ir.Variable | ir.Register  # what a pointer can come from: a variable, or a parameter
 
@@ -30,60 +29,27 @@ class Segment:
     live_in: int = 0
     live_at_end: int = 0
     written: int = 0
-    endless: bool = True  # no way out of the kernel from here
+    endless: bool = False  # ends a loop that has no way out
     polls: bool = False  # ends a loop that may be waiting for another thread
     limits: list[Limit] = field(default_factory=list)  # if it ends a loop
     counter: Limit = ()  # if that has one way out, by counting: the loop has (second - first) / third turns left
     always_inside: list[int] = field(default_factory=list)  # the ends of outer loops that run it alike on every turn
 
 
-def reads(instruction: ir.Instruction | End) -> list[ir.Operand]:
-    match instruction:
-        case ir.Compute() | ir.Collective():
-            return list(instruction.operands)
-        case ir.Load():
-            return [instruction.address]
-        case ir.Store():
-            return [instruction.address, *instruction.values]
-        case ir.Atomic():
-            return [instruction.address, *instruction.operands]
-        case ir.Print():
-            return [argument for argument in instruction.arguments if not isinstance(argument, str)]
-        case ir.Barrier(predicate=operand) | ir.Branch(condition=operand) | ir.Switch(value=operand) if operand:
-            return [operand]
-    return []
-
-
-def writes(instruction: ir.Instruction | End) -> list[ir.Register]:
-    if isinstance(instruction, ir.Load):
-        return list(instruction.targets)
-    target = getattr(instruction, "target", None)
-    return [target] if target else []
-
-
-def is_signal(instruction: ir.Instruction | End) -> bool:
-    """Whether threads could use this access to tell each other something."""
-    return isinstance(instruction, ir.Atomic) or (isinstance(instruction, ir.Load | ir.Store) and instruction.volatile)
-
-
-def access_kind(instruction: Transfer) -> AccessKind:
-    return "load" if isinstance(instruction, ir.Load) else "store" if isinstance(instruction, ir.Store) else "atomic"
-
-
 class Flow:
     def __init__(self, kernel: ir.Kernel) -> None:
         self.instructions = [instruction for block in kernel.blocks for instruction in block.instructions]
-        loops = _polling_loops(kernel) if any(map(is_signal, self.instructions)) else {}
+        loops = find_polling_loops(kernel) if any(map(is_signal, self.instructions)) else {}
         self.polls = bool(loops)
         self.waits = any(loops.values())
-        self.fences = any(isinstance(instruction, ir.Fence) for instruction in self.instructions)
+        self.flag_reads = find_flag_reads(kernel, loops)
         self.segments = _cut(kernel, loops)
         _find_limits(self.segments)
         self.kept = self._number_kept_registers()
         self._find_live_registers()
         given = self.bits(parameter.register for parameter in kernel.parameters)
         self.maybe_unset = self.segments[0].live_in & ~given  # on some path, read before they are written
-        self.kinds, self.stray_kinds = _accesses_by_root(kernel, self.instructions)
+        self.kinds, self.stray_kinds = _accesses_by_root(kernel, self.instructions, self.flag_reads)
 
     def bits(self, operands: Iterable[ir.Operand]) -> int:
         return sum({1 << self.kept[o.index] for o in operands if isinstance(o, ir.Register) and o.index in self.kept})
@@ -129,26 +95,12 @@ class Flow:
         while changed:
             changed = False
             for segment, used, needed in reversed(effects):
-                segment.live_at_end, endless = used, bool(segment.successors)
+                segment.live_at_end = used
                 for successor in segment.successors:
                     segment.live_at_end |= self.segments[successor].live_in
-                    endless &= self.segments[successor].endless
                 live_in = needed | segment.live_at_end & ~segment.written
-                changed |= (live_in, endless) != (segment.live_in, segment.endless)
-                segment.live_in, segment.endless = live_in, endless
-
-
-def _targets(end: End) -> list[int]:
-    match end:
-        case ir.Jump():
-            return [end.to]
-        case ir.Branch(condition=ir.Constant(value=value)):
-            return [end.then if value else end.otherwise] * 2
-        case ir.Branch():
-            return [end.then, end.otherwise]
-        case ir.Switch():
-            return [*(block for _, block in end.cases), end.default]
-    return []
+                changed |= live_in != segment.live_in
+                segment.live_in = live_in
 
 
 def _rival_arms(kernel: ir.Kernel) -> set[int]:
@@ -157,7 +109,7 @@ def _rival_arms(kernel: ir.Kernel) -> set[int]:
     ahead: dict[int, int] = defaultdict(int)
     rivals = 0
     for number, block in reversed(list(enumerate(kernel.blocks))):
-        for to in _targets(block.end):
+        for to in jump_targets(block.end):
             to = max(to, number + 1)  # going round a loop leads, in the end, to what follows it
             ahead[number] |= 1 << to | ahead[to]
         for op in {i.op for i in block.instructions if isinstance(i, ir.Collective) and i.op != "syncwarp"}:
@@ -201,18 +153,20 @@ def _cut(kernel: ir.Kernel, polling_loops: Collection[int]) -> list[Segment]:
             elif not kernel.blocks[number].instructions:
                 entries[number] = to  # so that `case 0: case 1:` is one path
     for segment in exits:
-        segment.successors = [entries[target] for target in _targets(segment.end)]
+        segment.successors = [entries[target] for target in jump_targets(segment.end)]
     return segments
 
 
 def _find_limits(segments: list[Segment]) -> None:
     for last, segment in enumerate(segments):
         body = segments[min([last + 1, *segment.successors]) : last + 1]
+        first = last + 1 - len(body)
+        ways_out = (not s.successors or any(not first <= to <= last for to in s.successors) for s in body)
+        segment.endless = bool(body) and not any(ways_out)
         tests = [test for test in body if any(_leaves(segments, to, last) for to in test.successors)]
         limits = (_limit(instruction) for test in tests for instruction in reversed(test.instructions))
         segment.limits = list(islice(filter(None, limits), LIMITS_PER_LOOP))
         if len(tests) == 1 and isinstance(tests[0].end, ir.Branch):
-            first = last + 1 - len(body)
             turn = _Turn(body, first)
             segment.counter = turn.counter(tests[0].end, not _leaves(segments, tests[0].successors[0], last))
             if tests[0] is body[0]:  # so the counter has been tested by the time an inner loop runs
@@ -245,8 +199,8 @@ class _Turn:
                 self._makers[target].append(instruction)
         self._carried = early & self._makers.keys()
         rewritten = {register for register, made in self._makers.items() if len(made) > 1}
-        self._from_last_turn = _reached(self._carried, instructions)
-        self._changing = _reached(self._carried | rewritten, instructions)
+        self._from_last_turn = reached(self._carried, instructions)
+        self._changing = reached(self._carried | rewritten, instructions)
         starts = [min([at + 1, *segment.successors]) - first for at, segment in enumerate(body[:-1], first)]
         inner_loops = (body[start : at + 1] for at, start in enumerate(starts) if start > 0)  # 0 is a `continue`
         self._in_inner_loops = {r for s in chain(*inner_loops) for i in s.instructions for r in writes(i)}
@@ -295,52 +249,23 @@ def _limit(instruction: ir.Instruction) -> Limit | None:
     return instruction.operands if instruction.op in COMPARISONS else None
 
 
-def _polling_loops(kernel: ir.Kernel) -> dict[int, bool]:
-    """The last blocks of loops that branch on what an atomic or a volatile load returned, and whether each waits.
+def _accesses_by_root(
+    kernel: ir.Kernel, instructions: list[ir.Instruction], flag_reads: set[ir.Instruction]
+) -> tuple[dict[Root, set[str]], set[str]]:
+    """The kinds of access made through pointers from each root, and through pointers that could be from any.
 
-    One that only retries a compare-and-swap with the value it last saw waits for nobody, and so orders nothing.
+    Beside each `access_kind`, there is "plain" for one that is neither atomic nor volatile, and "flag" for a flag read.
     """
-    loops = {}
-    for last, block in enumerate(kernel.blocks):
-        body = kernel.blocks[min([last + 1, *_targets(block.end)]) : last + 1]
-        instructions = [instruction for block in body for instruction in block.instructions]
-        polls = [instruction for instruction in instructions if is_signal(instruction) and writes(instruction)]
-        computing = (instruction for instruction in instructions if not isinstance(instruction, ir.Load))
-        seen = _reached([target for poll in polls for target in writes(poll)], computing) if polls else set()
-        if not seen.isdisjoint(operand for block in body for operand in reads(block.end)):
-            loops[last] = not all(isinstance(p, ir.Atomic) and p.op == "cas" and p.operands[0] in seen for p in polls)
-    return loops
-
-
-def _reached(sources: Iterable[ir.Operand], instructions: Iterable[ir.Instruction]) -> set[ir.Operand]:
-    """`sources`, and every register that these instructions make from them."""
-    users: dict[ir.Operand, list[ir.Register]] = defaultdict(list)
-    for instruction in instructions:
-        for operand in reads(instruction):
-            users[operand] += writes(instruction)
-    return set(_walk(sources, users))
-
-
-def _walk(sources: Iterable[ir.Operand], edges: dict[ir.Operand, list[ir.Register]]) -> Iterator[ir.Operand]:
-    pending = list(sources)
-    seen = set(pending)
-    while pending:
-        yield (operand := pending.pop())
-        fresh = [register for register in edges.get(operand, ()) if register not in seen]
-        seen.update(fresh)
-        pending += fresh
-
-
-def _accesses_by_root(kernel: ir.Kernel, instructions: list[ir.Instruction]) -> tuple[dict[Root, set[str]], set[str]]:
-    """The kinds of access made through pointers from each root, and through pointers that could be from any."""
     derived = defaultdict(list)
     made: dict[ir.Operand, set[str]] = defaultdict(set)
     strays = []
     for instruction in instructions:
         if isinstance(instruction, Transfer):
             made[instruction.address].add(access_kind(instruction))
-            if not isinstance(instruction, ir.Atomic) and instruction.volatile:
-                made[instruction.address].add("volatile")
+            if not is_signal(instruction):
+                made[instruction.address].add("plain")
+            elif instruction in flag_reads:
+                made[instruction.address].add("flag")
         for target in writes(instruction):
             if target.type is ADDRESS:
                 sources = [o for o in reads(instruction) if o.type is ADDRESS]
@@ -351,7 +276,7 @@ def _accesses_by_root(kernel: ir.Kernel, instructions: list[ir.Instruction]) -> 
                     strays.append(target)
 
     def kinds(sources: Iterable[ir.Operand]) -> set[str]:
-        return {kind for pointer in _walk(sources, derived) for kind in made.get(pointer, ())}
+        return {kind for pointer in walk(sources, derived) for kind in made.get(pointer, ())}
 
     roots: list[Root] = [*kernel.variables, *(parameter.register for parameter in kernel.parameters)]
     return {root: kinds([root]) for root in roots}, kinds(strays)

@@ -5,6 +5,7 @@ A step is a warp instruction. Forecasts err low, and what they let through still
 
 from __future__ import annotations
 
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -53,10 +54,11 @@ class Forecast:
         steps = float(self._plan.sizes[loop] * max(lanes.warps, FEWEST_WARPS))
         if lanes.warps == batch.threads.warps:
             steps *= (self._blocks - batch.blocks.first) / batch.blocks.count
-        for last in (loop, *segment.always_inside):
-            steps *= self._turns_left(batch, last, lanes)
+        turns = {last: self._turns_left(batch, last, lanes) for last in (loop, *segment.always_inside)}
+        steps *= prod(turns.values())
         if steps > self._limit:
-            raise OutOfTimeError(f"this loop would take {self._too_many(steps)}: use fewer turns", segment.end.line)
+            longest = self._plan.segments[max(turns, key=turns.__getitem__)]
+            raise OutOfTimeError(f"this loop would take {self._too_many(steps)}: use fewer turns", longest.end.line)
 
     def _turns_left(self, batch: Batch, loop: int, lanes: Mask) -> float:
         """For the lane that has fewest; 1 if that is not known."""

@@ -3,7 +3,8 @@
 The instructions stay as written, and so do their counts. Only the product's register is wider than its type.
 """
 
-from sim.execute.flow import End, Flow, Segment, reads, writes
+from sim.execute.dataflow import End, reads, writes
+from sim.execute.flow import Flow, Segment
 from sim.execute.maths import Function, add_to_product, exact_product
 from sim.lang import ir
 

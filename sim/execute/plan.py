@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from sim.execute.flow import Flow, Segment, reads, writes
+from sim.execute.dataflow import reads, writes
+from sim.execute.flow import Flow, Segment
 from sim.execute.fusing import fused_functions
 from sim.execute.maths import Function
 from sim.execute.memory import constant_value
@@ -95,19 +96,22 @@ class Plan:
         self.end_targets.append(slots)
 
     def _step(self, instruction: ir.Instruction, sources: list[int], targets: list[int], bits: list[int]) -> Step:
+        reads_flag = instruction in self.flow.flag_reads
         match instruction:
             case ir.Load():
-                return _assigning(Site(instruction).load, sources, targets, bits)
+                return _assigning(Site(instruction, reads_flag).load, sources, targets, bits)
             case ir.Store():
                 return _assigning(Site(instruction).store, sources, targets, bits)
             case ir.Atomic():
-                site = Site(instruction, wanted=self.flow.polls or instruction.target.index in self._used)
+                site = Site(instruction, reads_flag, wanted=self.flow.polls or instruction.target.index in self._used)
                 return _assigning(site.atomic, sources, targets, bits)
             case ir.Collective():
                 return _assigning(_collective(instruction), sources, targets, bits)
             case ir.Print():
                 return _assigning(_print(instruction), sources, targets, bits)
-        return lambda batch: None  # a fence: every write is seen at once
+            case ir.Fence(device_wide=device_wide):  # every write is seen at once, so only the race check cares
+                return lambda batch: batch.observer.races.fence(batch.mask, device_wide)
+        raise AssertionError(f"{instruction} cannot be run")
 
 
 @lru_cache(maxsize=256)

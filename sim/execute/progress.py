@@ -34,10 +34,11 @@ class Watchdog:
         self._extents: dict[object, tuple[int, int]] = {}
         self._fewest: dict[int, int] = {}
         self._gaps: dict[int, tuple[float, list[float]]] = {}  # by loop: when it was last looked at, its least gaps
+        self._last_turns: dict[int, tuple[float, int]] = {}  # by loop: when it last turned, and its line
 
     def begin_batch(self, done: int, total: int) -> None:
         """A grid that could not be finished in time is refused as soon as that is plain."""
-        self._extents, self._fewest, self._gaps, self._progressed = {}, {}, {}, True
+        self._extents, self._fewest, self._gaps, self._last_turns, self._progressed = {}, {}, {}, {}, True
         spent = thread_time() - self._started
         if done and spent > min(1.0, self.budget.seconds / 4) and spent * total / done > self.budget.seconds:
             raise OutOfTimeError(
@@ -56,10 +57,11 @@ class Watchdog:
         """Called each time that lanes go round a loop. True when it is time to look at the loop's counter."""
         if lanes.count < self._fewest.get(loop, inf):
             self._fewest[loop], self._progressed = lanes.count, True
+        self._last_turns[loop] = self._now, line
         self._turns += 1 + lanes.lanes.size * lanes.copies // LANES_PER_TURN
         if self._turns >= TURNS_BETWEEN_CHECKS:
             self._turns = 0
-            self._check(line)
+            self._check()
         looked = self._gaps[loop][0] if loop in self._gaps else self._started
         return self._now - looked > self.budget.patience / LOOKS_PER_PATIENCE
 
@@ -73,18 +75,24 @@ class Watchdog:
             self._gaps = {other: seen for other, seen in self._gaps.items() if other > loop}  # inner ones start again
         self._gaps[loop] = self._now, [min(pair) for pair in pairs]
 
-    def _check(self, line: int) -> None:
-        now = self._now = thread_time()
+    def _check(self) -> None:
+        before, now = self._now, thread_time()
+        self._now = now
         if self._progressed:
             self._last_progress, self._progressed = now, False
         if now - self._last_progress > self.budget.patience:
             raise OutOfTimeError(
                 f"this loop does not seem to end: it ran for {self.budget.patience:g} s, "
                 "in which no thread left it, came much nearer to leaving, or reached new memory",
-                line,
+                self._line_to_blame(min(before, (self._last_progress + now) / 2)),
             )
         if now - self._started > self.budget.seconds:
+            line = self._line_to_blame(min(before, (self._started + now) / 2))
             raise OutOfTimeError(f"this loop was still running at the limit of {self.budget.seconds:g} s", line)
+
+    def _line_to_blame(self, since: float) -> int:
+        """Of the outermost loop that has turned `since` then: the loops inside it must have been ending."""
+        return max((loop, line) for loop, (turned, line) in self._last_turns.items() if turned >= since)[1]
 
 
 def refuse_endless(line: int) -> NoReturn:

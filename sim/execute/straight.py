@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sim.execute.flow import reads, writes
+from sim.execute.dataflow import reads, writes
 from sim.execute.lanes import Dense
 from sim.execute.maths import Function
 from sim.execute.transfers import Site

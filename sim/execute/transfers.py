@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sim.errors import SimError
 from sim.execute import atomics, local
-from sim.execute.access import Access
-from sim.execute.flow import Transfer, access_kind, is_signal
+from sim.execute.access import Access, Use
+from sim.execute.dataflow import Transfer, access_kind, is_signal
 from sim.execute.lanes import Array, Dense, Mask, stretch
 from sim.execute.values import Pointer, Value, dense, merge, offset
 from sim.lang import ir
@@ -39,11 +40,12 @@ def layout(instruction: Transfer) -> tuple[list[local.Piece], int]:
 class Site:
     """One memory instruction of a kernel. `wanted` is whether anything uses an atomic's result."""
 
-    def __init__(self, instruction: Transfer, wanted: bool = True) -> None:
+    def __init__(self, instruction: Transfer, reads_flag: bool = False, wanted: bool = True) -> None:
         self.line = instruction.line
         self.kind = access_kind(instruction)
         self.op = instruction.op if isinstance(instruction, ir.Atomic) else ""
         self.signals = is_signal(instruction)
+        self._use = Use(self.line, "conditional" if self.op in CONDITIONAL else self.kind, self.signals, reads_flag)
         self.wanted = wanted
         self.pieces, self.size = layout(instruction)
         self.loads_pair = self.kind == "load" and self.size == 8 and len(self.pieces) > 1  # such as a float2
@@ -59,7 +61,7 @@ class Site:
                     results.append(local.unwritten(scalar, batch.garbage))
             return results
         for access in self._accesses(batch, address):
-            batch.observer.read(self.line, self.kind, access)
+            batch.observer.read(self._use, access)
             values = [access.read(scalar, at) for scalar, at in self.pieces]
             results = [merge(access.mask, *pair) for pair in zip(values, results, strict=True)] if results else values
             if self.signals:
@@ -82,7 +84,7 @@ class Site:
                 different: Array = np.logical_or.reduce([access.differs(*piece) for piece in pieces])
                 return different
 
-            batch.observer.before_store(self.line, access, differs)
+            batch.observer.before_store(self._use, access, differs)
             for piece in pieces:
                 access.write(*piece)
             batch.observer.after_store(self.line, access, differs)
@@ -94,12 +96,13 @@ class Site:
         scalar = self.pieces[0][0]
         results: list[Value] = []
         for access in self._accesses(batch, address):
-            batch.observer.read(self.line, "conditional" if self.op in CONDITIONAL else "atomic", access)
             mask, memory = access.mask, access.region.view(scalar, self.size, 0)
             elements = access.elements(mask.copies)
             values = [stretch(mask.select(dense(operand)), elements.shape).reshape(-1) for operand in operands]
             elements = elements.reshape(-1)
             found = atomics.update(self.op, memory, elements, values, self.wanted)
+            changes = None if found is None else partial(atomics.changes, self.op, found, values)
+            batch.observer.read(self._use, access, changes)
             if found is not None:
                 result = mask.scatter(found)
                 results = [merge(mask, result, results[0]) if results else result]

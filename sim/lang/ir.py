@@ -170,6 +170,7 @@ class Fence:
     """`__threadfence()` and its kin."""
 
     line: int
+    device_wide: bool  # False for `__threadfence_block()`
 
 
 @dataclass(frozen=True)

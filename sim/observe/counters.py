@@ -6,7 +6,7 @@ from operator import add, or_
 from typing import TypeGuard
 
 from sim.execute.access import Access
-from sim.execute.flow import End
+from sim.execute.dataflow import End
 from sim.lang import ir
 from sim.observe.banks import SHARED_COSTS, shared_cost
 from sim.observe.coalescing import GLOBAL_COSTS, global_cost

@@ -79,6 +79,9 @@ class Findings:
             kind, line, f"{str(thread).capitalize()} {deed}", (thread,), (region and region.name) or None, offset
         )
 
+    def _of_lane(self, values: Dense, lane: int) -> int:
+        return int(np.broadcast_to(values, (self.blocks.count, self.blocks.width)).flat[lane])
+
     def fault(
         self, line: int, kind: str, region: Region, size: int, offsets: Dense, lanes: Mask, misaligned: bool
     ) -> None:
@@ -87,7 +90,7 @@ class Findings:
         if not self._is_new(name, line):
             return
         lane = lanes.first()
-        offset = int(np.broadcast_to(offsets, (self.blocks.count, self.blocks.width)).flat[lane])
+        offset = self._of_lane(offsets, lane)
         if misaligned:
             deed = f"{size} bytes at byte {offset:,} of `{region.name}`, but they must start at a multiple of {size}."
         elif not region.number:
@@ -122,7 +125,8 @@ class Findings:
             deed = "uses a variable that has not been given a value. It holds garbage, and the result depends on it."
             self.suspicion = self._by("uninitialised", line, lanes.first(), deed, None, None)
 
-    def race(self, region: Region, offset: int, later: Touch, earlier: Touch) -> None:
+    def race(self, region: Region, offset: int, later: Touch, earlier: Touch, by_hand: bool) -> None:
+        """`by_hand` is whether the author may be relying on an atomic or a flag for the order."""
         if not self._is_new("race", *sorted((later.line, earlier.line))):
             return
         ours, theirs = self.blocks.thread(later.lane), self.blocks.thread(earlier.lane)
@@ -137,6 +141,12 @@ class Findings:
             f"{str(ours).capitalize()} {VERBS[later.kind]} {_element(region, offset)}, and {theirs} "
             f"{VERBS[earlier.kind]} it {where}. {why}, so the result depends on which comes first."
         )
+        if by_hand and "store" in (later.kind, earlier.kind):
+            fence = "__threadfence()" if ours.block != theirs.block else "__threadfence_block()"
+            message += (
+                f" A lock or a flag orders them only if `{fence}` lies between the first access and the atomic or "
+                "volatile write that the other thread waits for."
+            )
         self._run.findings.append(
             Finding("race", later.line, message, (ours, theirs), region.name, offset, earlier.line)
         )
@@ -144,6 +154,10 @@ class Findings:
     def too_large_for_races(self, region: Region) -> None:
         if self._is_new("too large", region):
             self._run.notes.append(f"`{region.name}` is too large to be checked fully for races: try a smaller launch.")
+
+    def too_many_signals(self) -> None:
+        if self._is_new("too many signals"):
+            self._run.notes.append("Too many threads use fences to be checked fully for races: try a smaller launch.")
 
     def skipped_barrier(self, line: int, waiting: Mask, absent: Mask) -> None:
         absent &= waiting.per_block > 0
@@ -171,6 +185,14 @@ class Findings:
                 f"Line {line}: some threads returned before this barrier. It does not wait for them, "
                 "and they do none of the block's later work."
             )
+
+    def invalid_warp_call(self, line: int, lanes: Mask, argument: Dense, problem: str) -> None:
+        """`problem` has a `{}` for the first lane's `argument`."""
+        if lanes.count and self._is_new("invalid-warp-call", line):
+            lane = lanes.first()
+            given = problem.format(self._of_lane(argument, lane))
+            deed = f"is lane {lane % WARP_SIZE}, and gives {given}. On a GPU the result is undefined.{_others(lanes)}"
+            self._run.findings.append(self._by("invalid-warp-call", line, lane, deed, None, None))
 
     def absent_lanes(self, line: int) -> None:
         if not self.aborted and self._is_new("absent", line):

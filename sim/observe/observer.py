@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sim.execute.access import Access
+from sim.execute.access import Access, Use
 from sim.execute.flow import Flow
 from sim.execute.lanes import Array, Blocks, Mask
 from sim.execute.memory import Memory, Region
@@ -25,13 +25,7 @@ class Observer:
         self.tally = Tally(len(flow.segments))
         self.findings = Findings(run)
         self.tracer = Tracer(run, memory, tracing)
-        unchecked = _synchronised_by_hand(flow, memory)
-        if unchecked:
-            run.notes.append(
-                f"Races in {' and '.join(sorted(unchecked))} memory were not checked: "
-                "this kernel synchronises through fences, atomics or volatile flags."
-            )
-        spaces = {"global", "shared"} - unchecked if run.blocks * run.threads_per_block > 1 else set()
+        spaces = ("global", "shared") if run.blocks * run.threads_per_block > 1 else ()
         checked = [region for region in memory.regions if region.space in spaces]
         self.races = Races(self.findings, checked, budget.shadow_bytes)
         self.meter = WorkloadMeter(run.workload, memory.buffers) if tracing.workload else None
@@ -49,7 +43,7 @@ class Observer:
             self.meter.begin(blocks)
         for region in self._regions:
             starts_anew = region.space == "shared" or (region.space == "global" and not blocks.first)
-            if starts_anew and not region.starts_written and region.kinds - {"store"}:
+            if starts_anew and not region.starts_written and region.kinds & {"load", "atomic"}:
                 self._unwritten[region] = Unwritten(region, blocks)
 
     def count(self, line: int, kind: AccessKind, accesses: list[Access], pairs: bool) -> None:
@@ -72,21 +66,25 @@ class Observer:
         unwritten = region in self._unwritten and not self._unwritten[region].complete
         return readable and not (unwritten or self._sectors or (region, kind) in self.races.watched)
 
-    def read(self, line: int, kind: str, access: Access) -> None:
-        """A load or an atomic."""
+    def read(self, use: Use, access: Access, changes: Callable[[], Array] | None = None) -> None:
+        """A load or an atomic. `changes` says which lanes of an atomic changed memory, where that is known."""
         if (unwritten := self._unwritten.get(access.region)) and not unwritten.complete:
             if found := unwritten.first_unwritten(access):
-                self.findings.uninitialised(line, kind, access.region, *found)
-            if kind != "load":
+                self.findings.uninitialised(use.line, use.kind, access.region, *found)
+            if use.kind != "load":
                 unwritten.write(access)
-        if (access.region, kind) in self.races.watched:
-            self.races.check(line, kind, access)
+        if use.signals:
+            self.races.signal(use, access, changes)
+        if (access.region, use.kind) in self.races.watched:
+            self.races.check(use, access)
 
-    def before_store(self, line: int, access: Access, differs: Callable[[], Array]) -> None:
+    def before_store(self, use: Use, access: Access, differs: Callable[[], Array]) -> None:
         if (unwritten := self._unwritten.get(access.region)) and not unwritten.complete:
             unwritten.write(access)
+        if use.signals:
+            self.races.signal(use, access)
         if (access.region, "store") in self.races.watched:
-            self.races.check(line, "store", access, differs)
+            self.races.check(use, access, differs)
 
     def after_store(self, line: int, access: Access, differs: Callable[[], Array]) -> None:
         if (access.region, "store") in self.races.watched:
@@ -99,13 +97,3 @@ class Observer:
     def spilled(self, region: Region, written: list[slice]) -> None:
         """Local memory that was held as values has moved into memory."""
         self._unwritten[region] = Unwritten(region, self._blocks, written)
-
-
-def _synchronised_by_hand(flow: Flow, memory: Memory) -> set[str]:
-    """The spaces in which something other than barriers may order accesses."""
-    if flow.waits:
-        return {"global"} | {region.space for region in memory.regions if region.space == "shared"}
-    if not flow.fences:
-        return set()
-    signalled = [region for region in memory.regions if not region.kinds.isdisjoint(("atomic", "volatile"))]
-    return {space for region in signalled for space in ("global", region.space) if space != "local"}

@@ -1,21 +1,24 @@
-"""Finds data races: two threads touch a byte, at least one writes, and no barrier lies between them.
+"""Finds data races: two threads touch a byte, at least one writes, and nothing orders the two accesses.
 
-The verdict rests on the barriers, not on the order in which we happened to run.
+The verdict rests on barriers, fences and flags, not on the order in which we happened to run.
 """
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from sim.execute.access import Access
-from sim.execute.lanes import WHOLE_WARP, Array, Blocks, Dense, Mask, stretch
+from sim.execute.access import Access, Use
+from sim.execute.lanes import Array, Blocks, Dense, Mask
 from sim.execute.memory import Region
+from sim.observe.barriers import BarrierOrder
 from sim.observe.findings import Findings, Touch
 from sim.observe.history import THREAD_BITS, Allowance, Entry, History, threads_of
 from sim.observe.shadow import Shadow
+from sim.observe.signals import SignalOrder
 from sim.record import WARP_SIZE
 
 RIVALS = {
@@ -41,55 +44,84 @@ class Races:
         self._excused: set[Region] = set()  # where two stores met, and were let off for storing the same value
         self._histories: dict[Region, dict[str, History]] = {}
         self._lines = array("i", [0])  # by time
+        self._signalled = array("b", [False])  # by time: whether the access was atomic or volatile
+        self._has_atomics = any("atomic" in region.kinds for region in regions)
+        self._flag_regions = {region for region in regions if "flag" in region.kinds}
+        self._signals = SignalOrder() if self._flag_regions else None
         self._reported: set[tuple[int, Region]] = set()
 
     def begin(self, blocks: Blocks) -> None:
         self._blocks = blocks
         self._first_thread = blocks.first * blocks.width % (1 << THREAD_BITS)
-        self._block_synced: Dense = np.int64(0)  # when each block last passed a barrier
-        self._warp_synced: Dense = np.int64(0)  # and each lane a __syncwarp
-        self._partners: Dense = None  # the lanes that each lane's __syncwarp names
+        self._barriers = BarrierOrder(blocks)
+        if self._signals:
+            self._signals.begin(blocks, self._barriers)
         self._since_sync.clear()
         self._forget_shared()
 
+    @property
+    def _now(self) -> int:
+        return len(self._lines) - 1
+
     def barrier(self, lanes: Mask, everyone: bool) -> None:
-        now = np.int64(len(self._lines) - 1)
         self._since_sync.clear()
-        self._block_synced = now if everyone else np.where(lanes.per_block > 0, now, self._block_synced)
+        if self._signals:
+            self._signals.meet(lanes, self._blocks.width, everyone)
+        self._barriers.barrier(lanes, everyone, self._now)
         if everyone:
             self._forget_shared()
             if self._blocks.grid == (1, 1, 1):
                 self._histories = {}
 
     def syncwarp(self, lanes: Mask, members: Dense) -> None:
-        now = np.int64(len(self._lines) - 1)
         self._since_sync.clear()
-        self._warp_synced = now if lanes.full else np.where(lanes.lanes, now, self._warp_synced)
-        if self._partners is None and lanes.full:
-            self._partners = members
-        elif self._partners is not WHOLE_WARP and not np.all(self._partners == members):
-            self._partners = WHOLE_WARP  # groups that change can pass an order on from any lane to any other
+        if self._signals:
+            self._signals.meet(lanes, WARP_SIZE)
+        self._barriers.syncwarp(lanes, members, self._now)
+
+    def exchange(self, lanes: Mask) -> None:
+        """A shuffle or a vote orders no accesses itself, but can tell a warp what one lane has read in a flag."""
+        if self._signals:
+            self._signals.meet(lanes, WARP_SIZE)
+
+    def fence(self, lanes: Mask, device_wide: bool) -> None:
+        if self._signals:
+            self._since_sync.clear()
+            self._signals.fence(lanes, device_wide, self._now)
+
+    def signal(self, use: Use, access: Access, changes: Callable[[], Array] | None = None) -> None:
+        """An atomic or volatile access, just before it is checked. Without `changes`, every lane of a write counts."""
+        writes = use.kind != "load"
+        if not (self._signals and access.region in self._flag_regions and (writes or use.reads_flag)):
+            return
+        time = None
+        if writes and "plain" in access.region.kinds:  # such as `*count = 0`, by the thread that counted last
+            self._since_sync.clear()
+            time = self._now + 1
+        writers = (changes or partial(np.ones, access.mask.count, np.bool_)) if writes else None
+        self._signals.exchange(access, use.reads_flag, writers, time)
 
     def _forget_shared(self) -> None:
         self._histories = {region: kept for region, kept in self._histories.items() if region.space != "shared"}
 
-    def check(self, line: int, kind: str, access: Access, differs: Callable[[], Array] | None = None) -> None:
+    def check(self, use: Use, access: Access, differs: Callable[[], Array] | None = None) -> None:
         """`differs` says which lanes of a store change memory: two stores of one value do no harm."""
-        region = access.region
-        if (line, region) in self._reported:
+        region, line, kind = access.region, use.line, use.kind
+        if (line, region) in self._reported or (use.reads_flag and "plain" not in region.kinds):
             return
-        layout = (access.shape(), access.size, self._first_thread)
+        layout = (access.shape(), access.size, self._first_thread, use.signals)
         if self._is_repeat(kind, access, layout):
             return
         entry = Entry(access, len(self._lines) << THREAD_BITS | self._first_thread, self._blocks, layout)
         self._lines.append(line)
+        self._signalled.append(use.signals)
         histories = self._histories.setdefault(region, {})
         if kind == "conditional" and "load" not in histories:
             kind = "atomic"  # nothing looked first, so a later load wants its result
         for rival in RIVALS[kind]:
             if rival in histories and histories[rival].may_meet(entry):
                 if shadow := histories[rival].shadow(access, self._blocks.width):
-                    self._compare(line, kind, access, rival, shadow, differs if rival == kind else None)
+                    self._compare(use, access, rival, shadow, differs if rival == kind else None)
                 else:
                     self._findings.too_large_for_races(region)
                 if (line, region) in self._reported:
@@ -123,7 +155,7 @@ class Races:
         )
 
     def _compare(
-        self, line: int, kind: str, access: Access, rival: str, shadow: Shadow, differs: Callable[[], Array] | None
+        self, use: Use, access: Access, rival: str, shadow: Shadow, differs: Callable[[], Array] | None
     ) -> None:
         cells, lanes = shadow.cells(access), shadow.lanes(access)
         threads = threads_of(lanes + self._first_thread)
@@ -134,35 +166,27 @@ class Races:
                 continue
             theirs = (threads_of(stamps[suspects]) - np.uint32(self._first_thread)).view(np.int32)
             times = stamps[suspects] >> THREAD_BITS
-            racing = ~self._ordered(theirs, times, lanes[suspects])
+            racing = ~self._barriers.orders(theirs, times, lanes[suspects])
+            if self._signals and racing.any():
+                at = suspects[racing]
+                starts = cells[at] * shadow.cell_bytes // access.size * access.size
+                both_signal = use.signals & np.frombuffer(self._signalled, np.bool_)[times[racing]]
+                allowed = both_signal & self._signals.is_flag(access.region, starts)  # that is what a flag is for
+                racing[racing] = ~(allowed | self._signals.orders(theirs[racing], times[racing], lanes[at]))
+                if self._signals.publications.full:
+                    self._findings.too_many_signals()
             if differs and racing.any():
                 self._excused.add(access.region)
                 changes: Dense = differs().any(axis=0) if shadow.first_block_only else differs().reshape(-1)
                 racing &= changes[suspects // (access.size // shadow.cell_bytes)]
             if racing.any():
-                at = int(racing.argmax())
-                earlier = Touch(self._lines[times[at]], rival, int(theirs[at]))
-                offset = shadow.offset(int(cells[suspects[at]]))
-                self._report(access.region, offset, Touch(line, kind, int(lanes[suspects[at]])), earlier)
+                first = int(racing.argmax())
+                earlier = Touch(self._lines[times[first]], rival, int(theirs[first]))
+                offset = shadow.offset(int(cells[suspects[first]]))
+                self._report(access.region, offset, Touch(use.line, use.kind, int(lanes[suspects[first]])), earlier)
                 return
-
-    def _ordered(self, theirs: Array, times: Array, ours: Array) -> Array:
-        """Whether a barrier of the block, or of the warp, came between their accesses and ours."""
-        width = self._blocks.width
-        by_block, by_warp = self._block_synced, self._warp_synced
-        if by_block.ndim:
-            by_block = stretch(by_block, (self._blocks.count, 1))[ours // width, 0]
-        if by_warp.ndim:
-            synced = by_warp.reshape(-1)
-            by_warp = np.minimum(synced.take(ours % synced.size), synced.take(theirs % synced.size))
-        together = theirs // WARP_SIZE == ours // WARP_SIZE
-        if self._partners is not None and self._partners is not WHOLE_WARP:
-            partners = np.broadcast_to(self._partners, (self._blocks.count, width))[ours // width, ours % width]
-            together &= partners >> (theirs % WARP_SIZE) & 1 != 0
-        ordered: Array = (theirs // width == ours // width) & (times <= by_block)
-        ordered |= together & (times <= by_warp)
-        return ordered
 
     def _report(self, region: Region, offset: int, later: Touch, earlier: Touch) -> None:
         self._reported.add((later.line, region))
-        self._findings.race(region, offset, later, earlier)
+        apart = later.lane // self._blocks.width != earlier.lane // self._blocks.width
+        self._findings.race(region, offset, later, earlier, bool(self._signals) or (apart and self._has_atomics))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.execute.collectives import source_lanes
-from sim.execute.flow import End, Transfer
+from sim.execute.dataflow import End, Transfer
 from sim.execute.lanes import LANE_NUMBERS, Array, Blocks, Dense, Mask, stretch, warp_bits
 from sim.execute.memory import Memory
 from sim.execute.transfers import layout

@@ -79,7 +79,7 @@ def _barrier(op: Any, c: Context, name: str, items: list[Item]) -> Item:
 
 def _fence(c: Context, name: str, items: list[Item]) -> Item:
     expect_count(c, name, items, 0)
-    c.b.emit(ir.Fence(c.b.line))
+    c.b.emit(ir.Fence(c.b.line, device_wide=not name.endswith("_block")))
     return NOTHING
 
 

@@ -51,6 +51,18 @@ BUGS = {
     "half at a barrier": ("if (t < 32)\n__syncthreads();\nout[i] = 1;", "divergent-barrier", 3, "thread 32 of block 0"),
     "two barriers": ("if (t & 1)\n__syncthreads();\nelse\n__syncthreads();", "divergent-barrier", 3, "same barrier"),
     "ragged barriers": ("for (int k = t; k < 100; k += 64)\n__syncthreads();", "divergent-barrier", 3, "thread 36"),
+    "shuffle outside its mask": ("out[i] = __shfl_down_sync(0xffu, t, 2, 8);", "invalid-warp-call", 2, "lane 8"),
+    "vote outside its mask": (
+        "out[i] = __any_sync(__ballot_sync(~0u, i < 250), t);",
+        "invalid-warp-call",
+        2,
+        "own lane",
+    ),
+    "match outside its mask": ("out[i] = __match_any_sync(1, t);", "invalid-warp-call", 2, "0x00000001"),
+    "sum outside its mask": ("if (t > 15) out[i] = __reduce_add_sync(0xffff, t);", "invalid-warp-call", 2, "lane 16"),
+    "syncwarp outside its mask": ("__syncwarp(0xfffffff);", "invalid-warp-call", 2, "lane 28"),
+    "masks that disagree": ("out[i] = __all_sync(t & 16 ? 0xffff0000 : ~0u, t);", "invalid-warp-call", 2, "another"),
+    "odd width": ("out[i] = __shfl_sync(~0u, t, 0, 12);", "invalid-warp-call", 2, "the width 12"),
     "assert": ("assert(i != 70);", "assertion", 2, "Thread 6 of block 1"),
 }
 
@@ -81,6 +93,9 @@ CORRECT = {
     "own tile": "s[t] = i; __syncwarp(0xffu << (t & 24)); out[i] = s[t ^ 7];",
     "ordered through other lanes": """s[t] = i; __syncwarp(3u << (t & 30)); __syncwarp(5u << (t & 29));
         out[i] = s[t ^ 3];""",
+    "mask of half a warp": "if (t % 32 < 16) out[i] = __shfl_xor_sync(0xffffu, t, 1);",
+    "mask from a vote": "unsigned m = __ballot_sync(~0u, i % 3); if (i % 3) out[i] = __any_sync(m, t);",
+    "mask from a match": "out[i] = __reduce_add_sync(__match_any_sync(~0u, i % 5), t);",
     "guarded": "out[i] = i > 0 && i < 255 ? in[i - 1] + in[i + 1] : 0;",
     "pointer out and back": "int *p = in - 1000; out[i] = p[1000 + i];",
 }

@@ -26,8 +26,7 @@ LOCKS = [
 @pytest.mark.parametrize("body", LOCKS)
 def test_spin_locks_finish(body):
     run = sim.run(f"__global__ void k(int *lock, int *total) {{ {body} }}", "k<<<2, 40>>>(zeros(1), zeros(1))")
-    assert (run.buffers["total"][0], run.findings) == (80, [])
-    assert "were not checked" in run.notes[0]
+    assert (run.buffers["total"][0], run.findings, run.notes) == (80, [], [])
 
 
 def test_blocks_can_wait_for_each_other():
@@ -63,8 +62,7 @@ def test_the_last_block_may_read_what_the_others_published():
         if (atomicInc(count, gridDim.x) == gridDim.x - 1) for (int b = 1; b < gridDim.x; b++) parts[0] += parts[b];
     }"""
     run = sim.run(source, "k<<<5, 1>>>(zeros(1), zeros(5))")
-    assert (run.buffers["parts"][0], run.findings) == (10, [])
-    assert "global memory were not checked" in run.notes[0]
+    assert (run.buffers["parts"][0], run.findings, run.notes) == (10, [], [])
 
 
 @pytest.mark.parametrize(
@@ -130,6 +128,34 @@ def test_a_loop_that_only_looks_huge_runs(body, monkeypatch):
     source = f"__global__ void k(int *out) {{ int x = 0; {body} atomicAdd(out, 1); }}"
     blocks = 64 if "blockIdx" in body else 1
     assert sim.run(source, f"k<<<{blocks}, 1>>>(zeros(1))", budget=Budget(steps=1e6)).buffers["out"][0] == blocks
+
+
+INNER = "for (int j = 0; j < 5; j++) x += out[j];"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["while (x < 9) { // here", INNER, "}"],
+        ["while (x < 9) { // here", "for (int k = 0; k < 3; k++)", INNER, INNER, "}"],
+        ["while (x < 9) { // here", "for (int j = 0; j < 300; j++) if (j % 2) x += out[0];", "}"],
+        ["do {", INNER, "} while (x < 9); // here"],
+        ["for (int k = 0; k < 9; k++) {", "while (k == 3 && x < 9) // here", INNER, "}"],
+        ["for (int k = 0; k < 9; k++) {", INNER, "while (k == 3 && x < 9) x += out[0]; // here", "}"],
+        ["while (true) { // here", INNER, "}"],
+        [INNER, "for (;;) x++; // here"],
+        ["for (long k = 0; k < 1l << 40; k++) { // here", INNER, "}"],
+        ["for (int k = 0; k < 5; k++)", "for (long j = 0; j < 1l << 40; j++) x++; // here"],
+        ["for (;;) { // here", INNER, "if (atomicAdd(out, 0)) break;", "}"],
+    ],
+)
+def test_the_loop_that_does_not_end_is_the_one_blamed(lines, monkeypatch):
+    monkeypatch.setattr(progress, "thread_time", count(step=0.02).__next__)
+    monkeypatch.setattr(progress, "FRUITLESS_WAKINGS", 20)
+    source = "\n".join(["__global__ void k(int *out) { int x = 0;", *lines, "*out = x; }"])
+    with pytest.raises(SimError) as caught:
+        sim.run(source, "k<<<1, 32>>>(zeros(8))")
+    assert source.splitlines()[caught.value.line - 1].endswith("// here")
 
 
 def test_a_long_loop_that_reaches_new_memory_is_not_a_runaway():

@@ -1,0 +1,48 @@
+"""The order that `__syncthreads()` and `__syncwarp()` give to the accesses of one batch of blocks."""
+
+import numpy as np
+
+from sim.execute.lanes import WHOLE_WARP, Array, Blocks, Dense, Mask
+from sim.record import WARP_SIZE
+
+
+class BarrierOrder:
+    """Time counts the accesses that the race check has recorded. Lanes are numbered as in `Blocks.thread`."""
+
+    def __init__(self, blocks: Blocks) -> None:
+        self._blocks = blocks
+        self._block_synced: Dense = np.int64(0)  # when each block last passed a barrier
+        self._warp_synced: Dense = np.int64(0)  # and each lane a __syncwarp
+        self._partners: Dense = None  # the lanes that each lane's __syncwarp names
+
+    def barrier(self, lanes: Mask, everyone: bool, now: int) -> None:
+        self._block_synced = np.int64(now) if everyone else np.where(lanes.per_block > 0, now, self._block_synced)
+
+    def syncwarp(self, lanes: Mask, members: Dense, now: int) -> None:
+        self._warp_synced = np.int64(now) if lanes.full else np.where(lanes.lanes, now, self._warp_synced)
+        if self._partners is None and lanes.full:
+            self._partners = members
+        elif self._partners is not WHOLE_WARP and not np.all(self._partners == members):
+            self._partners = WHOLE_WARP  # groups that change can pass an order on from any lane to any other
+
+    def last_barrier(self, lanes: Array) -> Dense:
+        return _of_each(self._block_synced, lanes // self._blocks.width)
+
+    def last_syncwarp(self, lanes: Array) -> Dense:
+        return _of_each(self._warp_synced, lanes)
+
+    def orders(self, theirs: Array, times: Array, ours: Array) -> Array:
+        """Whether a barrier of the block, or of the warp, came between their accesses and ours."""
+        width = self._blocks.width
+        together = theirs // WARP_SIZE == ours // WARP_SIZE
+        if self._partners is not None and self._partners is not WHOLE_WARP:
+            partners = np.broadcast_to(self._partners, (self._blocks.count, width))[ours // width, ours % width]
+            together &= partners >> (theirs % WARP_SIZE) & 1 != 0
+        ordered: Array = (theirs // width == ours // width) & (times <= self.last_barrier(ours))
+        ordered |= together & (times <= np.minimum(self.last_syncwarp(ours), self.last_syncwarp(theirs)))
+        return ordered
+
+
+def _of_each(times: Dense, numbers: Array) -> Dense:
+    """`times` has one row if every block is alike."""
+    return times.reshape(-1).take(numbers % times.size) if times.ndim else times
