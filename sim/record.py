@@ -53,6 +53,11 @@ class Counters:
     shared_store_bank_conflicts: int = 0
     shared_store_bytes: int = 0
     shared_atomic_requests: int = 0
+    shared_atomic_wavefronts: int = 0
+    shared_atomic_bank_conflicts: int = 0
+
+    def bank_conflicts(self) -> int:
+        return self.shared_load_bank_conflicts + self.shared_store_bank_conflicts + self.shared_atomic_bank_conflicts
 
     def line_efficiency(self, *kinds: Literal["load", "store"]) -> float | None:
         """η in the line model, of global loads, stores or (by default) both. None if there were none."""

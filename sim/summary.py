@@ -68,13 +68,13 @@ def _totals(run: Run) -> list[tuple[str, str]]:
                 f"η {_percent(c.line_efficiency(kind))} by line, {_percent(c.sector_efficiency(kind))} by sector"
             )
             rows.append((f"Global {kind}s", f"{costs}; {efficiency}"))
-    for kind in ("load", "store"):
+    for kind in ("load", "store", "atomic"):
         if counts[f"shared_{kind}_requests"]:
             names = ("requests", "wavefronts", "bank_conflicts")
             costs = ", ".join(f"{name.replace('_', ' ')} {counts[f'shared_{kind}_{name}']:,}" for name in names)
             rows.append((f"Shared {kind}s", costs))
-    if c.global_atomic_requests or c.shared_atomic_requests:
-        rows.append(("Atomic requests", f"{c.global_atomic_requests:,} global, {c.shared_atomic_requests:,} shared"))
+    if c.global_atomic_requests:
+        rows.append(("Global atomics", f"requests {c.global_atomic_requests:,}, sectors {c.global_atomic_sectors:,}"))
     return rows
 
 
@@ -87,8 +87,9 @@ def _cells(c: Counters) -> dict[str, str]:
         "lanes": _percent(c.lane_efficiency()),
         "diverged": count(c.divergent_branches),
         "sectors": count(c.global_load_sectors + c.global_store_sectors + c.global_atomic_sectors),
-        "η": _percent(c.line_efficiency()),
-        "conflicts": count(c.shared_load_bank_conflicts + c.shared_store_bank_conflicts),
+        "line η": _percent(c.line_efficiency()),
+        "sector η": _percent(c.sector_efficiency()),
+        "conflicts": count(c.bank_conflicts()),
     }
 
 

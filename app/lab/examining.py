@@ -58,14 +58,16 @@ def _buffer(name: str, array: NDArray[Any]) -> Buffer:
 
 
 def _metrics(counters: Counters, traffic: Traffic) -> dict[str, Metric]:
-    conflicts = counters.shared_load_bank_conflicts + counters.shared_store_bank_conflicts
+    sectors = counters.global_load_sectors + counters.global_store_sectors + counters.global_atomic_sectors
     return {
         "instructions": _cost("Warp instructions", counters.warp_instructions),
         "lanes": _share("Active lanes", counters.lane_efficiency()),
-        "loads": _share("Load η", counters.line_efficiency("load")),
-        "stores": _share("Store η", counters.line_efficiency("store")),
-        "sectors": _cost("Sectors", counters.global_load_sectors + counters.global_store_sectors),
-        "conflicts": _cost("Bank conflicts", conflicts),
+        "loads": _share("Load η by line", counters.line_efficiency("load")),
+        "load_sectors": _share("Load η by sector", counters.sector_efficiency("load")),
+        "stores": _share("Store η by line", counters.line_efficiency("store")),
+        "store_sectors": _share("Store η by sector", counters.sector_efficiency("store")),
+        "sectors": _cost("Sectors", sectors),
+        "conflicts": _cost("Bank conflicts", counters.bank_conflicts()),
         "divergent": _cost("Divergent branches", counters.divergent_branches),
         "hbm": Metric("HBM bytes", traffic.hbm_bytes, size(traffic.hbm_bytes), "lower"),
         "l2": _count("L2 hits", traffic.l2_hits),

@@ -1,6 +1,6 @@
 strided:
   title: A strided copy
-  hint: Change the stride from 8 to 1, and watch Load η.
+  hint: Change the stride from 8 to 1, and watch the load's η.
   launch: strided_copy<<<64, 256>>>(iota(131072), zeros(16384), 8)
   source: |
     __global__ void strided_copy(const float *in, float *out, int stride) {

@@ -26,6 +26,7 @@ class Step:
     addresses: tuple[int, ...]
     size: int
     sources: tuple[int, ...]
+    clashing_banks: tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from question_bank.wording import counted, listed
 from sim.models.caches import LEVELS
 from sim.models.rates import SEQUENCES
 from sim.models.timing import Machine
-from sim.record import BANK_BYTES, BANKS, LINE_BYTES, SECTOR_BYTES, Event, WarpTrace
+from sim.observe.banks import bank_use
+from sim.record import BANK_BYTES, LINE_BYTES, SECTOR_BYTES, Event, WarpTrace
 
 FLOATS = ("half", "float", "double")
 LEVEL_NAMES = {"l1": "L1", "l2": "L2", "dram": "device memory"}
@@ -46,6 +47,7 @@ def warp_steps(machine: Machine, trace: WarpTrace) -> Iterator[Step]:
             size=last.size,
             served=served,
             sources=last.sources,
+            clashing_banks=bank_use(last).clashing if last.space == "shared" else (),
         )
 
 
@@ -84,7 +86,7 @@ def _describe(event: Event, served: dict[str, int]) -> tuple[str, str]:
     name = f"`{event.buffer}`" if event.buffer else f"{event.space} memory"
     say = f"{counted(lanes, 'lane')} {VERBS[event.kind]}{'s' * (lanes == 1)} {name}"
     if event.kind == "atomic":
-        return title, f"{say}. {_contention(event)}"
+        return title, f"{say}. {_contention(event)}" + (f" {_banks(event)}" if event.space == "shared" else "")
     if event.space == "global":
         return (
             title,
@@ -110,8 +112,10 @@ def _pieces(event: Event, piece_bytes: int) -> set[int]:
 
 def _coalescing(event: Event) -> str:
     lines, sectors = len(_pieces(event, LINE_BYTES)), len(_pieces(event, SECTOR_BYTES))
-    useful = min(1, len(event.addresses) * event.size / (lines * LINE_BYTES))
-    return f"touching {counted(sectors, 'sector')} in {counted(lines, 'line')}: η = {percent(useful)}."
+    asked = len(event.addresses) * event.size
+    by_line, by_sector = (percent(min(1, asked / moved)) for moved in (lines * LINE_BYTES, sectors * SECTOR_BYTES))
+    touched = f"{counted(sectors, 'sector')} in {counted(lines, 'line')}"
+    return f"touching {touched}: η = {by_line} by line, and {by_sector} by sector."
 
 
 def _source(served: dict[str, int]) -> str:
@@ -121,11 +125,15 @@ def _source(served: dict[str, int]) -> str:
 
 
 def _banks(event: Event) -> str:
-    words = _pieces(event, BANK_BYTES)
-    deepest = max(Counter(word % BANKS for word in words).values(), default=1)
-    if deepest > -(-len(event.addresses) * event.size // (BANKS * BANK_BYTES)):
-        return f"One bank holds {deepest} of the words, and serves them one at a time: a bank conflict."
-    if len(words) < len(event.addresses):
+    use, words = bank_use(event), _pieces(event, BANK_BYTES)
+    if use.conflicts:
+        fewest = use.wavefronts - use.conflicts
+        served = f"A {'half' if event.size == 8 else 'quarter'} warp is served at a time. " if fewest > 1 else ""
+        return (
+            f"{served}Lanes take turns at {counted(len(use.clashing), 'bank')}, so this needs {use.wavefronts} passes "
+            f"instead of {fewest}. That is {counted(use.conflicts, 'bank conflict')}."
+        )
+    if len(words) < len(event.addresses) and event.kind != "atomic":
         return f"They share {counted(len(words), 'word')}, and no bank is in conflict."
     return "No bank is in conflict."
 

@@ -51,7 +51,7 @@ def names_any(members: Dense, mask: Mask, others: Mask) -> bool:
 def outside_own_mask(members: Dense, mask: Mask) -> Mask:
     """The lanes that do not name themselves."""
     lanes = np.arange(mask.lanes.shape[1], dtype=np.uint32)[None] % WARP_SIZE
-    left_out: Dense = members >> lanes & 1 == 0
+    left_out: Array = members >> lanes & 1 == 0
     return mask & left_out
 
 
@@ -61,7 +61,7 @@ def naming_other_masks(members: Dense, mask: Mask) -> Mask:
     if members.shape[-1:] != (width,) or (members == _to_lanes(members[:, ::WARP_SIZE], width)).all():
         return mask - mask
     alike = exchange("match_any", mask, [WHOLE_WARP, members])
-    names_unlike: Dense = members & _to_lanes(mask.bits, width) & ~alike != 0
+    names_unlike: Array = members & _to_lanes(mask.bits, width) & ~alike != 0
     return mask & names_unlike
 
 

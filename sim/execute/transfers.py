@@ -16,6 +16,7 @@ from sim.execute.values import Pointer, Value, dense, merge, offset
 from sim.lang import ir
 from sim.lang.types import Scalar
 from sim.models.occupancy import round_up
+from sim.observe.banks import service_of
 
 if TYPE_CHECKING:
     from sim.execute.batch import Batch
@@ -48,7 +49,7 @@ class Site:
         self._use = Use(self.line, "conditional" if self.op in CONDITIONAL else self.kind, self.signals, reads_flag)
         self.wanted = wanted
         self.pieces, self.size = layout(instruction)
-        self.loads_pair = self.kind == "load" and self.size == 8 and len(self.pieces) > 1  # such as a float2
+        self._service = service_of(instruction, self.size)
 
     def load(self, batch: Batch, address: Value) -> list[Value]:
         results: list[Value] = []
@@ -135,7 +136,7 @@ class Site:
                 accesses.append(access)
                 if region.space == "global":
                     batch.watchdog.reached(self, access.lo, access.hi)
-        batch.observer.count(self.line, self.kind, accesses, self.loads_pair)
+        batch.observer.count(self.line, self.kind, accesses, self._service)
         return accesses
 
     def _survivors(self, batch: Batch, pointer: Pointer, mask: Mask) -> Access | None:

@@ -4,7 +4,7 @@ A trace follows the source as written. Here repeated work is dropped, counted lo
 folds into loads, multiplies fuse with adds, and an instruction may start a little ahead of its place.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +13,7 @@ from sim.models.rates import BRANCH_SLOTS, INTRINSIC_SLOTS, LATENCY, LOOP_OVERHE
 from sim.models.scheduler import Burst
 from sim.record import BANK_BYTES, BANKS, SECTOR_BYTES, Event
 
+PARTS = ("issue", "fp32", "fp64", "integer", "sfu", "l1")
 _AFFINE = frozenset(("+", "-", "*", "<<", "offset", "convert"))
 _COMPARISONS = frozenset(("==", "!=", "<", "<=", ">", ">="))
 _VECTOR_BYTES = 16
@@ -24,11 +25,11 @@ class Work:
     """What sampled warps ask of the SM, in warp instructions unless said otherwise."""
 
     traced: int = 0  # as the executor counts them
-    issued: float = 0
-    units: Counter[str] = field(default_factory=Counter)  # "fp32", "fp64", "integer" and "sfu"
+    # By part of the SM, and then by source line. The parts are "issue", "fp32", "fp64", "integer" and "sfu"; and "l1",
+    # in cycles, for what a run's counters leave out: shuffles, shared atomics, local and constant memory.
+    demands: dict[str, dict[int, float]] = field(default_factory=lambda: {part: defaultdict(float) for part in PARTS})
     loads: Counter[str] = field(default_factory=Counter)  # as written, by space
     loads_kept: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("global", "shared"), 0.0))
-    l1_cycles: int = 0  # of what a run's counters leave out: shuffles, shared atomics, local and constant memory
     atomic_sectors: int = 0
     atomic_turns: Counter[str] = field(default_factory=Counter)  # by "integer" and "float"
 
@@ -72,6 +73,7 @@ class _Warp:
         self.fence = 0.0  # nothing moves ahead of a barrier, or of a branch that is left after unrolling
         self.window = deque([0.0], maxlen=WINDOW)
         self.issuing = self.short_stalls = 0.0  # since the last burst
+        self.uncharged: dict[int, float] = defaultdict(float)  # by line: cycles of short stalls that no burst names yet
 
     def take(self, event: Event) -> None:
         instruction = event.instruction
@@ -93,7 +95,7 @@ class _Warp:
                 self.registers[instruction.target.index] = self._atomic(instruction, event)
             case ir.Collective():
                 start = self._issue([self._read(operand) for operand in instruction.operands], 1, event.line)
-                self.work.l1_cycles += instruction.op.startswith("shfl")
+                self.work.demands["l1"][event.line] += instruction.op.startswith("shfl")
                 if instruction.target:
                     self.registers[instruction.target.index] = self._result(start, "shared", event.line)
             case ir.Barrier():
@@ -111,11 +113,25 @@ class _Warp:
         issue = max(1, round(self.issuing))
         if reason == "dependency":
             wait += self.short_stalls
+            line = self._charge_short_stalls(line)
         elif self.short_stalls >= 1 and issue > 1:
-            self.bursts.append(Burst(issue - 1, round(self.short_stalls), "dependency", line))
+            self.bursts.append(
+                Burst(issue - 1, round(self.short_stalls), "dependency", self._charge_short_stalls(line))
+            )
             issue = 1
         self.bursts.append(Burst(issue, round(wait), reason, line))
         self.issuing = self.short_stalls = 0.0
+
+    def _stall_briefly(self, cycles: float, line: int) -> None:
+        self.short_stalls += cycles
+        self.uncharged[line] += cycles
+
+    def _charge_short_stalls(self, line: int) -> int:
+        """A burst names one line. Taking the one that is owed most gives each line its share over many bursts."""
+        if self.short_stalls:
+            line = max(self.uncharged, key=self.uncharged.__getitem__)
+            self.uncharged[line] -= self.short_stalls
+        return line
 
     def _compute(self, instruction: ir.Compute) -> _Value:
         op, inputs = instruction.op, [self._read(operand) for operand in instruction.operands]
@@ -159,7 +175,7 @@ class _Warp:
             slots = 2  # a multiply and a shift
         elif slots > 1:
             latency = LATENCY["sfu"] + slots * latency // 2
-            self.work.units["sfu"] += 1
+            self.work.demands["sfu"][instruction.line] += 1
         value.line = instruction.line
         value.product = op == "*" and unit != "integer"
         product = next((value for value in inputs if value.product), None) if op in ("+", "-") else None
@@ -167,7 +183,7 @@ class _Warp:
             addend = inputs[1] if product is inputs[0] else inputs[0]
             value.ready = max(product.ready, self._issue([addend], 0, instruction.line) + latency)
             return
-        self.work.units["fp32" if unit == "integer" and op == "*" else unit] += slots
+        self.work.demands["fp32" if unit == "integer" and op == "*" else unit][instruction.line] += slots
         value.ready = self._issue(inputs, slots, instruction.line) + latency
 
     def _load(self, instruction: ir.Load, event: Event) -> _Value:
@@ -189,7 +205,7 @@ class _Warp:
         if space in self.work.loads_kept:
             self.work.loads_kept[space] += kept
         elif space == "local" or not address.uniform:
-            self.work.l1_cycles += 1
+            self.work.demands["l1"][event.line] += 1
         value = self.known[key] = self._result(start, space, event.line)
         value.uniform = address.uniform and space != "local"
         return value
@@ -201,7 +217,7 @@ class _Warp:
             self.locals[event.buffer, event.addresses[0]] = values[0]
             return
         self._issue([address, *values], 1, event.line)
-        self.work.l1_cycles += space == "local"
+        self.work.demands["l1"][event.line] += space == "local"
         self._wrote(space)
         if len(values) == 1:
             self.known[space, self.stores[space], address.number] = values[0]
@@ -213,7 +229,7 @@ class _Warp:
         # The compiler has one lane act for the warp where it can tell that all have the same integer in mind.
         addresses = event.addresses[:1] if address.uniform and kind == "integer" else event.addresses
         if space == "shared":
-            self.work.l1_cycles += max(Counter(at // BANK_BYTES % BANKS for at in addresses).values())
+            self.work.demands["l1"][event.line] += max(Counter(at // BANK_BYTES % BANKS for at in addresses).values())
         else:
             turns = {at // SECTOR_BYTES: lanes for at, lanes in reversed(Counter(addresses).most_common())}
             self.work.atomic_sectors += len(turns)
@@ -229,7 +245,7 @@ class _Warp:
             return
         self._issue([condition], BRANCH_SLOTS, line)
         self.now += LATENCY["branch"]
-        self.short_stalls += LATENCY["branch"]
+        self._stall_briefly(LATENCY["branch"], line)
         self.fence = self.now
 
     def _issue(self, inputs: list[_Value], slots: float, line: int, not_before: float = 0) -> float:
@@ -243,12 +259,12 @@ class _Warp:
         if late and stall > 0:
             self.now = start
             if late.reason == "dependency":
-                self.short_stalls += stall
+                self._stall_briefly(stall, late.line)
             else:
                 self.close(late.reason, stall, late.line)
         self.now += slots
         self.issuing += slots
-        self.work.issued += slots
+        self.work.demands["issue"][line] += slots
         if slots >= 1:
             self.window.append(self.now)
         if self.issuing >= _LONGEST_BURST:

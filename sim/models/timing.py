@@ -3,16 +3,17 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from sim.models import rates
-from sim.models.caches import CacheReplay, Outcome, Traffic, replay_caches
-from sim.models.devices import Device
-from sim.models.issue import IssueReplay, Segment, replay_issue
+from sim.models.caches import Outcome, Traffic, replay_caches
+from sim.models.issue import Segment, replay_issue
+from sim.models.limits import Limit, device_limits, sm_limits
 from sim.models.occupancy import Occupancy
 from sim.models.sectors import SectorSample
 from sim.models.waves import Waves
-from sim.record import SECTOR_BYTES, WARP_SIZE, Run, WarpTrace
+from sim.record import Run, WarpTrace
 
 BOUNDS = {
     "latency": "latency: too few warps to hide the waits",
@@ -116,20 +117,36 @@ def replay(run: Run, traces: list[WarpTrace], sample: SectorSample, fit: Occupan
     gpu = fit.device
     caches = replay_caches(sample, run.counters, fit, grid, tuple(trace.warp for trace in run.trace))
     issue = replay_issue(run, traces, caches, fit, grid)
-    limits = _sm_limits(run, issue, caches, gpu, grid) | _device_limits(run, issue, caches, sample, gpu)
-    computing = max(issue.cycles, *(limits[name] for name in ("issue", "fp32", "fp64", "integer", "sfu")))
-    queueing = _norm([limits[name] for name in ("dram", "l2", "l1", "atomics")], rates.QUEUE_OVERLAP)
-    cycles = max(limits["blocks"], _norm([computing, queueing], rates.OVERLAP))
+    limits = sm_limits(run, issue, caches, gpu, grid) | device_limits(run, issue, caches, sample, gpu)
+    limits |= {
+        "latency": Limit(issue.solo_cycles),
+        "blocks": Limit((grid.blocks_on_sms[0] - 1) * rates.BLOCK_START_CYCLES),
+    }
+    busiest = max((limits[name] for name in ("issue", "fp32", "fp64", "integer", "sfu")), key=attrgetter("cycles"))
+    computing = max(issue.cycles, busiest.cycles)
+    queues = [limits[name] for name in ("dram", "l2", "l1", "atomics")]
+    running = _norm([computing, _norm([queue.cycles for queue in queues], rates.QUEUE_OVERLAP)], rates.OVERLAP)
+    cycles = max(running, limits["blocks"].cycles)
+    # Stores that are still in L2 hold up no warp, but their bytes are counted, so the time must allow for them.
+    moving = caches.total.hbm_bytes / gpu.memory_bytes_per_s * gpu.hertz
+    if moving > cycles:
+        cycles, limits["dram"] = moving, Limit(moving)
+
     warps_at_once = run.counters.warps_launched / grid.count
+    throttle = _charge_lines((computing - issue.cycles) * warps_at_once, [busiest])
+    throttle += _charge_lines((running - computing) * warps_at_once, queues)
     return Machine(
         run=run,
         occupancy=fit,
         waves=grid,
         seconds=(rates.COLD_START_CYCLES + cycles) / gpu.hertz,
-        limits={name: limits[name] / gpu.hertz for name in BOUNDS},
+        limits={name: limits[name].cycles / gpu.hertz for name in BOUNDS},
         traffic=caches.total,
         traffic_by_line=caches.by_line,
-        stalls_by_line=_with_throttle(issue.stalls, (cycles - issue.cycles) * warps_at_once),
+        stalls_by_line={
+            line: {**issue.stalls.get(line, {}), "throttle": throttle[line]}
+            for line in sorted({*issue.stalls, *throttle})
+        },
         timeline=issue.timeline,
         outcomes=caches.outcomes,
         exact=caches.exact,
@@ -140,61 +157,12 @@ def _norm(times: list[float], p: float) -> float:
     return math.pow(sum(time**p for time in times), 1 / p)
 
 
-def _sm_limits(run: Run, issue: IssueReplay, caches: CacheReplay, gpu: Device, grid: Waves) -> dict[str, float]:
-    """The cycles that each part of the busiest SM needs."""
-    counters, work = run.counters, issue.work
-    blocks = grid.blocks_on_sms[0]
-    share = blocks / grid.blocks
-    kept = {space: loads / work.loads[space] if work.loads[space] else 1 for space, loads in work.loads_kept.items()}
-    lanes = {
-        "fp32": gpu.fp32_lanes_per_sm,
-        "fp64": gpu.fp64_lanes_per_sm,
-        "integer": rates.INTEGER_LANES_PER_SM,
-        "sfu": gpu.sfu_lanes_per_sm,
-    }
-    l1_cycles = (
-        counters.global_load_lines * kept["global"]
-        + counters.global_store_lines
-        + counters.shared_load_wavefronts * kept["shared"]
-        + counters.shared_store_wavefronts
-        + work.l1_cycles * issue.scale
-    )
-    return {
-        "latency": issue.solo_cycles,
-        "blocks": (blocks - 1) * rates.BLOCK_START_CYCLES,
-        "issue": work.issued * issue.scale * share / gpu.schedulers_per_sm,
-        "l1": share * max(l1_cycles, caches.total.l1_misses * SECTOR_BYTES / rates.L2_BYTES_PER_SM_CYCLE),
-        **{unit: work.units[unit] * issue.scale * share * WARP_SIZE / count for unit, count in lanes.items()},
-    }
-
-
-def _device_limits(
-    run: Run, issue: IssueReplay, caches: CacheReplay, sample: SectorSample, gpu: Device
-) -> dict[str, float]:
-    """The cycles that each part which all SMs share needs."""
-    counters, traffic, work = run.counters, caches.total, issue.work
-    # What is still in L2 when the kernel ends costs it no time.
-    evicted = max(0, 1 - gpu.l2_bytes * rates.DIRTY_SHARE_OF_L2 / max(caches.footprint_bytes, 1))
-    written = traffic.dram_write_bytes + caches.fill_bytes + 2 * caches.lone_sectors * SECTOR_BYTES
-    dram_bytes = traffic.dram_read_bytes - caches.fill_bytes + written * evicted
-    stores, atomics = counters.global_store_sectors, counters.global_atomic_sectors
-    partial = min(1, max(0, 2 - 2 * counters.global_store_bytes / SECTOR_BYTES / stores)) if stores else 0
-    merges = partial * counters.global_store_lines + atomics
-    l2_cycles = (traffic.l1_misses + stores + atomics) * rates.L2_SECTOR_CYCLES + merges * rates.L2_MERGE_CYCLES
-    # Lanes with the same address take turns too; the sampled warps show how many turns a sector needs.
-    turns = work.atomic_turns or Counter(integer=1)
-    in_region = int(sample.atomics_by_region.max()) * turns.total() * rates.ATOMIC_CYCLES["integer"]
-    in_sector = int(sample.atomics_by_sector.max()) * sum(rates.ATOMIC_CYCLES[kind] * turns[kind] for kind in turns)
-    return {
-        "dram": dram_bytes / (gpu.memory_bytes_per_s * rates.DRAM_EFFICIENCY) * gpu.hertz,
-        "l2": l2_cycles / gpu.sms,
-        "atomics": max(in_region, in_sector) / max(work.atomic_sectors, 1),
-    }
-
-
-def _with_throttle(stalls: dict[int, Counter[str]], throttle: float) -> dict[int, dict[str, int]]:
-    """Time lost to a full pipe falls on the lines in proportion to their other stalls."""
-    total = sum(reasons.total() for reasons in stalls.values()) or 1
-    return {
-        line: {**reasons, "throttle": round(throttle * reasons.total() / total)} for line, reasons in stalls.items()
-    }
+def _charge_lines(waited: float, limits: list[Limit]) -> Counter[int]:
+    """Warp-cycles lost to full pipes fall on the lines that fill them. The fullest pipes count most, as in the time."""
+    weights = [limit.cycles**rates.QUEUE_OVERLAP for limit in limits]
+    charged: Counter[int] = Counter()
+    for limit, weight in zip(limits, weights, strict=True):
+        if weight and (total := sum(limit.by_line.values())):
+            share = waited * weight / sum(weights) / total
+            charged.update({line: round(share * demand) for line, demand in limit.by_line.items()})
+    return charged

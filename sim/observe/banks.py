@@ -1,69 +1,115 @@
-"""What shared requests cost: a wavefront serves one word from each of the 32 banks."""
+"""What shared requests cost: a wavefront serves one word from each of the 32 banks.
+
+Lanes that load or store one word share a wavefront. Those of an atomic take turns, even at one word.
+"""
+
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.execute.access import Access, Pattern
+from sim.execute.access import Access
 from sim.execute.lanes import LANE_NUMBERS, Array
+from sim.lang import ir
 from sim.observe.coalescing import neighbour_differences
-from sim.record import BANK_BYTES, BANKS, WARP_SIZE
+from sim.record import BANK_BYTES, BANKS, WARP_SIZE, Event
 
 SHARED_COSTS = ("requests", "wavefronts", "bank_conflicts", "bytes")
 IDLE = -1
 
+Service = Literal["plain", "pairs", "atomic"]  # "pairs" is a load of an 8-byte vector, such as a float2
 
-def shared_cost(access: Access, pairs: bool) -> tuple[int, ...]:
+
+class BankUse(NamedTuple):
+    wavefronts: int
+    conflicts: int
+    clashing: tuple[int, ...]  # the banks that lanes must take turns at
+
+
+def service_of(instruction: ir.Instruction | ir.Terminator, size: int) -> Service:
+    if isinstance(instruction, ir.Atomic):
+        return "atomic"
+    return "pairs" if isinstance(instruction, ir.Load) and size == 8 and len(instruction.targets) > 1 else "plain"
+
+
+def shared_cost(access: Access, service: Service) -> tuple[int, ...]:
     """The `SHARED_COSTS` of an access. Moving a pattern by whole words only renames its banks."""
     per_word = max(1, BANK_BYTES // access.size)
     if access.across and per_word > 1:
         shifts = np.bincount((access.across.values[:, 0] + access.first) % per_word).tolist()
-        totals = sum(np.multiply(_cost(access, shift, pairs), blocks) for shift, blocks in enumerate(shifts))
+        totals = sum(np.multiply(_cost(access, shift, service), blocks) for shift, blocks in enumerate(shifts))
         return tuple(np.asarray(totals).tolist())
     copies = access.mask.copies
-    requests, wavefronts, conflicts, asked = _cost(access, access.first % per_word, pairs)
+    requests, wavefronts, conflicts, asked = _cost(access, access.first % per_word, service)
     return requests * copies, wavefronts * copies, conflicts * copies, asked * copies
 
 
-def _cost(access: Access, shift: int, pairs: bool) -> tuple[int, int, int, int]:
+def bank_use(event: Event) -> BankUse:
+    """What one traced request to shared memory adds to the counters."""
+    width = max(event.size, BANK_BYTES)
+    elements = np.full((1, WARP_SIZE), IDLE, np.int32)
+    elements[0, event.lanes] = np.array(event.addresses).clip(0) // width
+    depths = _depths_by_group(elements, width, service_of(event.instruction, event.size))
+    wavefronts, fewest = _wavefronts(depths)
+    clashing = np.flatnonzero((depths.max(axis=1) > 1).repeat(width // BANK_BYTES))
+    return BankUse(wavefronts, wavefronts - fewest, tuple(clashing.tolist()))
+
+
+def _cost(access: Access, shift: int, service: Service) -> tuple[int, int, int, int]:
     pattern, size = access.pattern, access.size
-    key = ("shared", size, shift, pairs)
+    key = ("shared", size, shift, service)
     if key not in pattern.costs:
-        requests = len(pattern.offsets)
-        if size > BANK_BYTES:
-            wavefronts, fewest = _wide_wavefronts(pattern, size, pairs)
+        requests, per_word = len(pattern.offsets), max(1, BANK_BYTES // size)
+        if size > BANK_BYTES or service == "atomic":
+            elements = pattern.offsets.astype(np.int32) if per_word == 1 else (pattern.offsets + shift) // per_word
+            if pattern.mask.ragged:
+                elements = np.where(pattern.mask.warp_lanes, elements, IDLE)
+            wavefronts, fewest = _wavefronts(_depths_by_group(elements, size * per_word, service))
         elif (pattern.span + shift) * size < BANKS * BANK_BYTES:
             wavefronts = fewest = requests
         else:
-            words = pattern.ordered if size == BANK_BYTES else (pattern.ordered + shift) // (BANK_BYTES // size)
-            wavefronts, fewest = int(_deepest_bank(words, BANKS).sum()), requests
+            words = pattern.ordered if per_word == 1 else (pattern.ordered + shift) // per_word
+            wavefronts, fewest = _wavefronts(_depths(words, _distinct(words), BANKS))
         pattern.costs[key] = requests, wavefronts, wavefronts - fewest, pattern.mask.count // pattern.mask.copies * size
     cost: tuple[int, int, int, int] = pattern.costs[key]
     return cost
 
 
-def _deepest_bank(ordered: Array, banks: int) -> Array:
-    """For each sorted row, the most distinct values that fall in one bank."""
-    fresh = neighbour_differences(ordered) != 0
+def _wavefronts(depths: Array) -> tuple[int, int]:
+    """How many are needed, and the fewest that would be with no conflict."""
+    deepest = depths.max(axis=0)
+    return int(deepest.sum()), int(np.count_nonzero(deepest))
+
+
+def _distinct(ordered: Array) -> Array:
+    """In each sorted row, the first of each value."""
+    fresh: Array = neighbour_differences(ordered) != 0
     fresh[:, 0] = True
     fresh &= ordered != IDLE
-    rows = len(ordered)
+    return fresh
+
+
+def _depths(elements: Array, counted: Array, banks: int) -> Array:
+    """For each bank and row, how many of the row's `counted` elements fall in it."""
+    rows = len(elements)
     # Bank-major, so that the maximum runs along whole rows of the table.
-    cells = (ordered & (banks - 1)) * rows + np.arange(rows, dtype=np.int32)[:, None]
-    depths = np.bincount((cells + 1).reshape(-1) * fresh.reshape(-1), minlength=banks * rows + 1)[1:]
-    deepest: Array = depths.reshape(banks, rows).max(axis=0)
-    return deepest
+    cells = (elements & (banks - 1)) * rows + np.arange(rows, dtype=np.int32)[:, None]
+    depths = np.bincount((cells + 1).reshape(-1) * counted.reshape(-1), minlength=banks * rows + 1)[1:]
+    return depths.reshape(banks, rows)
 
 
-def _wide_wavefronts(pattern: Pattern, size: int, pairs: bool) -> tuple[int, int]:
-    """Wavefronts, and the fewest possible: 8-byte elements are served a half warp at a time, 16-byte ones a quarter.
+def _depths_by_group(elements: Array, width: int, service: Service) -> Array:
+    """`_depths` of each group of lanes that is served together, with banks taken `width` bytes at a time.
 
-    A load of `pairs` is served whole if each lane reads what its neighbour does, or each what the lane two along does.
+    8-byte elements are served a half warp at a time, and 16-byte ones a quarter. A load of pairs is served whole if
+    each lane reads what its neighbour does, or each what the lane two along does.
     """
-    elements = np.where(pattern.mask.warp_lanes, pattern.offsets, IDLE).astype(np.int32)
+    banks = BANKS * BANK_BYTES // width
+    if service == "atomic":
+        groups = elements.reshape(-1, banks)
+        return _depths(groups, groups != IDLE, banks)
     whole = np.zeros(len(elements), np.bool_)
-    for distance in (1, 2) if pairs else ():
+    for distance in (1, 2) if service == "pairs" else ():
         partner = elements[:, LANE_NUMBERS ^ distance]
         whole |= ((elements == partner) | (elements == IDLE) | (partner == IDLE)).all(axis=1)
-    banks = BANKS * BANK_BYTES // size
-    groups = elements[~whole].reshape(-1, banks), elements[whole].reshape(-1, WARP_SIZE)
-    depths = np.concatenate([_deepest_bank(np.sort(lanes, axis=1), banks) for lanes in groups if lanes.size])
-    return int(depths.sum()), int(np.count_nonzero(depths))
+    ordered = [np.sort(rows, axis=1) for rows in (elements[~whole].reshape(-1, banks), elements[whole]) if rows.size]
+    return np.concatenate([_depths(rows, _distinct(rows), banks) for rows in ordered], axis=1)

@@ -8,7 +8,7 @@ from typing import TypeGuard
 from sim.execute.access import Access
 from sim.execute.dataflow import End
 from sim.lang import ir
-from sim.observe.banks import SHARED_COSTS, shared_cost
+from sim.observe.banks import SHARED_COSTS, Service, shared_cost
 from sim.observe.coalescing import GLOBAL_COSTS, global_cost
 from sim.record import Counters, Run
 
@@ -64,13 +64,12 @@ class Tally:
     def diverge(self, line: int, warps: int) -> None:
         self._divergent[line] += warps
 
-    def transfer(self, line: int, kind: str, access: Access, pairs: bool) -> None:
+    def transfer(self, line: int, kind: str, access: Access, service: Service) -> None:
         space = access.region.space
         if space == "global":
             self.add((line, space, kind), global_cost(access))
         elif space == "shared":
-            cost = (access.mask.warps,) if kind == "atomic" else shared_cost(access, pairs)
-            self.add((line, space, kind), cost)
+            self.add((line, space, kind), shared_cost(access, service))
 
     def join_requests(self, line: int, kind: str, accesses: list[Access]) -> None:
         """A warp whose lanes point into several buffers still makes one request."""
@@ -92,7 +91,7 @@ class Tally:
         for (line, space, kind), cost in self._costs.items():
             names: tuple[str, ...] = GLOBAL_COSTS if space == "global" else SHARED_COSTS
             if kind == "atomic":
-                names = names[: 2 if space == "global" else 1]
+                names = names[: 2 if space == "global" else 3]
             amounts += [(line, f"{space}_{kind}_{name}", amount) for name, amount in zip(names, cost, strict=False)]
         by_line: dict[int, Counters] = defaultdict(Counters)
         for line, name, amount in amounts:

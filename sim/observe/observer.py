@@ -9,6 +9,7 @@ from sim.execute.flow import Flow
 from sim.execute.lanes import Array, Blocks, Mask
 from sim.execute.memory import Memory, Region
 from sim.execute.values import Pointer
+from sim.observe.banks import Service
 from sim.observe.coalescing import distinct_sectors
 from sim.observe.counters import Tally
 from sim.observe.findings import Findings
@@ -46,9 +47,9 @@ class Observer:
             if starts_anew and not region.starts_written and region.kinds & {"load", "atomic"}:
                 self._unwritten[region] = Unwritten(region, blocks)
 
-    def count(self, line: int, kind: AccessKind, accesses: list[Access], pairs: bool) -> None:
+    def count(self, line: int, kind: AccessKind, accesses: list[Access], service: Service) -> None:
         for access in accesses:
-            self.tally.transfer(line, kind, access, pairs)
+            self.tally.transfer(line, kind, access, service)
             if self.meter:
                 lanes, elements = access.mask.numbers(access.mask.copies), access.elements(access.mask.copies)
                 self.meter.access(kind, access.region, access.size, lanes.ravel(), elements.ravel() * access.size)

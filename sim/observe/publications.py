@@ -5,9 +5,12 @@ one bit of a Python integer. Sets are numbered, so that arrays of lanes can hold
 """
 
 from collections import defaultdict
+from functools import reduce
+from operator import or_
 
 NOTHING, EVERYTHING = 0, 1  # the numbers of two sets
-MOST_SETS = 1 << 15  # which take about 64 MB; any further set is taken to be EVERYTHING
+MOST_BYTES = 64 * 2**20  # of all the sets; any further one is taken to be EVERYTHING
+SET_OVERHEAD_BYTES = 64
 
 Group = tuple[int, int]  # how many threads it has, and its number among the grid's groups of that size
 
@@ -16,12 +19,13 @@ class Publications:
     def __init__(self) -> None:
         self.count = 0
         self._sets = [0, -1]
+        self._bytes = 0
         self._places: dict[Group, dict[tuple[int, bool], int]] = defaultdict(dict)  # by time, and whether device-wide
         self._block_wide: dict[int, list[tuple[int, Group, int]]] = defaultdict(list)  # by block: place, group, time
 
     @property
     def full(self) -> bool:
-        return len(self._sets) >= MOST_SETS
+        return self._bytes >= MOST_BYTES
 
     def publish(self, known: int, block: int, times: list[tuple[Group, int]], device_wide: bool) -> int:
         """The set `known`, with each group's accesses up to its time. Only `block` can rely on a narrower fence."""
@@ -44,6 +48,11 @@ class Publications:
         bits = self._sets[a] | self._sets[b]
         return a if bits == self._sets[a] else b if bits == self._sets[b] else self._add(bits)
 
+    def pool(self, numbers: set[int]) -> int:
+        """The union of many sets, without keeping the steps on the way."""
+        bits = reduce(or_, (self._sets[number] for number in numbers))
+        return next((number for number in numbers if self._sets[number] == bits), None) or self._add(bits)
+
     def covers(self, size: int, number: int, time: int, known: int, same_block: bool) -> bool:
         """Whether the set `known` has published an access that the group `size, number` made at `time`."""
         bits = self._sets[known]
@@ -56,4 +65,5 @@ class Publications:
         if self.full:
             return EVERYTHING
         self._sets.append(bits)
+        self._bytes += bits.bit_length() // 8 + SET_OVERHEAD_BYTES
         return len(self._sets) - 1

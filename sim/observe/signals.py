@@ -5,7 +5,7 @@ the flag's, reading it adds the flag's to the reader's, and threads that meet at
 """
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from sim.observe.barriers import BarrierOrder
 from sim.observe.publications import EVERYTHING, NOTHING, Publications
 from sim.record import WARP_SIZE
 
-SET = np.uint16  # holds the number of a set of publications
+SET = np.int32  # holds the number of a set of publications
 FLAG_WRITE = 0  # the size of a group that stands for one write to flags, and is numbered by its time
 
 
@@ -80,7 +80,7 @@ class SignalOrder:
         known = self._known.reshape(-1, size)
         held = known * present
         for group in np.flatnonzero(((held != held.max(axis=1, keepdims=True)) & present).any(axis=1)).tolist():
-            known[group, present[group]] = reduce(self.publications.union, set(held[group].tolist()))
+            known[group, present[group]] = self.publications.pool(set(held[group].tolist()))
         self._pooled = everyone
 
     def exchange(self, access: Access, polls: bool, writes: Callable[[], Array] | None, time: int | None) -> None:

@@ -32,6 +32,26 @@ def test_fixing_a_kernel_and_comparing_the_runs(visit):
     expect(conflicts).to_have_text(["63,488", "0", "lower"])
 
 
+def test_results_follow_the_device_and_say_when_they_are_outdated(visit):
+    page = visit("/lab")
+    time = page.locator("#summary dd").first
+    on_h100 = time.inner_text()
+    page.get_by_label("Device", exact=True).select_option("t4")
+    expect(time).not_to_have_text(on_h100)
+    expect(page.locator("#outdated")).to_be_hidden()
+    page.get_by_label("Launch", exact=True).fill("strided_copy<<<1, 32>>>(iota(64), zeros(32), 2)")
+    expect(page.locator("#outdated")).to_be_visible()
+    page.get_by_role("button", name="Run").click()
+    expect(page.locator("#outdated")).to_be_hidden()
+
+
+def test_an_added_line_is_marked_even_if_it_equals_another(visit):
+    page = visit("/lab?example=transpose")
+    page.get_by_role("button", name="Pin to compare").click()
+    edit(page, "= tile[x][y];", "= tile[x][y];\n    __syncthreads();")
+    expect(page.locator("#comparison mark")).to_have_text(["__syncthreads();"])
+
+
 def test_errors_and_findings_stand_at_their_lines(visit):
     page = visit("/lab?example=overrun", **PHONE)
     expect(

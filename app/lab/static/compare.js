@@ -1,12 +1,34 @@
 // Two runs side by side: their kernels, and their metrics.
 
-import { html } from "./dom.js";
+import { html, range } from "./dom.js";
 
-function listing(title, run, other) {
-  const linesOf = ({ work }) => [...work.source.trimEnd().split("\n"), "", work.launch, `// ${work.device}`];
-  const common = new Set(linesOf(other));
-  const lines = linesOf(run).map((line) => html(common.has(line) ? "span" : "mark", {}, `${line}\n`));
-  return html("div", {}, html("h3", {}, title), html("pre", {}, ...lines));
+const linesOf = ({ work }) => [...work.source.trimEnd().split("\n"), "", work.launch, `// ${work.device}`];
+
+/** For each of two lists of lines, the places of those that are in their longest common subsequence. */
+function unchangedLines(before, after) {
+  const longest = range(before.length + 1).map(() => new Uint16Array(after.length + 1));
+  for (let i = before.length - 1; i >= 0; i--) {
+    for (let j = after.length - 1; j >= 0; j--) {
+      longest[i][j] = before[i] === after[j] ? longest[i + 1][j + 1] + 1 : Math.max(longest[i + 1][j], longest[i][j + 1]);
+    }
+  }
+  const [inBefore, inAfter] = [new Set(), new Set()];
+  for (let i = 0, j = 0; i < before.length && j < after.length; ) {
+    if (before[i] === after[j]) {
+      inBefore.add(i++);
+      inAfter.add(j++);
+    } else if (longest[i + 1][j] >= longest[i][j + 1]) i++;
+    else j++;
+  }
+  return [inBefore, inAfter];
+}
+
+function listings(pinned, latest) {
+  const sides = [pinned, latest].map(linesOf);
+  return unchangedLines(...sides).map((unchanged, side) => {
+    const lines = sides[side].map((line, place) => html(unchanged.has(place) ? "span" : "mark", {}, `${line}\n`));
+    return html("div", {}, html("h3", {}, side ? "Latest" : "Pinned"), html("pre", {}, ...lines));
+  });
 }
 
 function change(before, after) {
@@ -27,7 +49,7 @@ export function compare(pinned, latest) {
     return html("tr", {}, html("th", { scope: "row" }, after.label), ...cells);
   });
   return [
-    html("div", {}, listing("Pinned", pinned, latest), listing("Latest", latest, pinned)),
+    html("div", {}, ...listings(pinned, latest)),
     html("table", {}, html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...rows)),
   ];
 }

@@ -27,7 +27,12 @@ function setWork(work) {
   form.elements.source.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+function showWhetherOutdated() {
+  byId("outdated").hidden = byId("summary").hidden || same(latest.work, currentWork());
+}
+
 form.addEventListener("input", () => {
+  showWhetherOutdated();
   const changed = !same(currentWork(), original);
   const kept = draft.write(changed ? currentWork() : null);
   byId("restart").hidden = !changed;
@@ -86,6 +91,7 @@ function showReport(work, report) {
   Object.assign(form.elements.warp, { value: report.warp, max: report.warps - 1 });
   if (report.steps.length) stepper.load(report.steps, report.steps.findIndex((step) => step.space));
   byId("status").textContent = `The run is done. Findings: ${report.findings.length}.`;
+  showWhetherOutdated();
   showComparison();
 }
 
@@ -111,6 +117,7 @@ async function run() {
   if (!reply.error) return showReport(work, reply);
   // What is on show belongs to an earlier kernel.
   byId("summary").hidden = byId("stepper").hidden = byId("comparison").hidden = byId("pin").disabled = true;
+  showWhetherOutdated();
   byId("details").replaceChildren();
   byId("status").textContent = "";
   form.elements.warp.value = 0;
@@ -136,6 +143,7 @@ form.addEventListener("submit", (event) => {
   run();
 });
 form.elements.warp.addEventListener("change", run);
+form.elements.device.addEventListener("change", run);
 byId("pin").addEventListener("click", () => setPinned(latest));
 byId("unpin").addEventListener("click", () => setPinned(null));
 byId("recall").addEventListener("click", () => replaceWork(pinned.work, "Replace your changes with the pinned kernel?"));

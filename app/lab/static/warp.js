@@ -45,11 +45,10 @@ function memoryLines({ addresses, size }, lanes) {
   ];
 }
 
-function banks({ addresses, size }, lanes) {
+function banks({ addresses, size, clashing_banks }, lanes) {
   const wordsOf = (at) => range(Math.ceil(size / BANK_BYTES)).map((word) => at - (at % BANK_BYTES) + word * BANK_BYTES);
   const stacks = Map.groupBy(distinct(addresses.flatMap(wordsOf)), bankOf);
-  const fewest = Math.ceil((addresses.length * size) / (LANES * BANK_BYTES));
-  const kindOf = (bank) => (stacks.get(bank).length > fewest ? "clash" : "");
+  const kindOf = (bank) => (clashing_banks.includes(bank) ? "clash" : "");
   const height = (TARGET_BOTTOM - TARGET_TOP) / Math.max(2, ...[...stacks.values()].map((words) => words.length));
   return [
     ...range(LANES).map((bank) => box("slot", bank * PITCH + 1, TARGET_TOP, PITCH - 2, TARGET_BOTTOM - TARGET_TOP)),

@@ -34,7 +34,7 @@ def test_counters_fall_on_their_lines():
 def test_a_step_names_a_bank_conflict():
     store, load = (step for step in example("transpose").steps if step.space == "shared")
     assert "No bank is in conflict" in store.say
-    assert "One bank holds 32 of the words" in load.say
+    assert "32 passes instead of 1. That is 31 bank conflicts" in load.say
 
 
 def test_output_and_buffers_are_shown():
@@ -68,8 +68,38 @@ def test_a_step_agrees_with_the_counters(element, stride, offset, threads):
     run = report(source, f"k<<<1, {threads}>>>(zeros(2000))")
     [load] = [step for step in run.steps if step.kind == "load"]
     assert f"touching {run.metrics['sectors'].value} sector" in load.say
-    assert f"η = {run.metrics['loads'].text}" in load.say
+    assert f"η = {run.metrics['loads'].text} by line, and {run.metrics['load_sectors'].text} by sector" in load.say
     assert sum(step.instructions for step in run.steps) == run.metrics["instructions"].value
+
+
+@settings(max_examples=80)
+@given(
+    st.sampled_from(["char", "float", "double", "float2", "float4"]).flatmap(
+        lambda kind: st.tuples(st.just(kind), st.sampled_from([f"{kind} v = AT;", f"AT = {kind}{{}};"]))
+    )
+    | st.tuples(st.sampled_from(["int", "half", "double"]), st.just("atomicAdd(&AT, 1);")),
+    st.sampled_from(["t", "t / 2", "t % 2", "t % 8", "t % 16", "t / 16 + t % 16 * 2"]),
+    st.sampled_from([0, 1, 2, 8, 16, 32, 33]),
+    st.integers(1, 32),
+)
+def test_a_step_counts_the_bank_conflicts_that_the_summary_does(kind_and_use, index, stride, threads):
+    kind, use = kind_and_use
+    access = use.replace("AT", f"s[({index}) * {stride}]")
+    run = report(
+        f"__global__ void k() {{ __shared__ {kind} s[1100]; int t = threadIdx.x; {access} }}", f"k<<<1, {threads}>>>()"
+    )
+    [step] = [step for step in run.steps if step.space == "shared"]
+    conflicts = run.metrics["conflicts"].value
+    assert (f"That is {conflicts} bank conflict" if conflicts else "o bank is in conflict") in step.say
+    assert bool(step.clashing_banks) == bool(conflicts)
+
+
+def test_both_models_of_efficiency_are_named():
+    metrics = report(
+        "__global__ void k(float *a) { float v = a[threadIdx.x * 2 + 1]; }", "k<<<1, 20>>>(zeros(64))"
+    ).metrics
+    shown = {metrics[name].label: metrics[name].text for name in ("loads", "load_sectors")}
+    assert shown == {"Load η by line": "31.25%", "Load η by sector": "50%"}
 
 
 def test_amounts_take_the_unit_that_suits_them():

@@ -169,3 +169,23 @@ def test_a_trace_is_bounded_and_holds_only_the_chosen_warps():
     assert load.addresses == tuple(range(96 * 400, 128 * 400, 800))
     (short,) = sim.run(STRIDED, "k<<<1, 32>>>(iota(32), zeros(32), 1)", trace=Tracing(max_events=3)).trace
     assert (len(short.events), short.truncated) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("index", "wavefronts"),
+    {
+        "t": 1,
+        "t * 2": 2,
+        "t * 8": 8,
+        "t * 32": 32,
+        "t * 33": 1,
+        "0": 32,
+        "t / 2": 2,
+        "t / 8 * 32": 32,
+        "t / 2 * 16": 16,
+    }.items(),
+)
+def test_lanes_of_a_shared_atomic_take_turns_at_a_bank_as_on_an_h200(index, wavefronts):
+    source = f"__global__ void k() {{ __shared__ int s[2048]; int t = threadIdx.x; atomicAdd(&s[{index}], t); }}"
+    counters = sim.run(source, "k<<<1, 32>>>()").counters
+    assert (counters.shared_atomic_wavefronts, counters.bank_conflicts()) == (wavefronts, wavefronts - 1)

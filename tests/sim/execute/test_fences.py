@@ -194,7 +194,7 @@ def test_a_plain_flag_is_a_race_and_the_message_says_what_is_needed():
 
 
 def test_past_the_limit_a_note_takes_the_place_of_false_findings(monkeypatch):
-    monkeypatch.setattr(publications, "MOST_SETS", 8)
+    monkeypatch.setattr(publications, "MOST_BYTES", 500)
     run = run_body(KERNELS["lock"])
     assert run.findings == []
     assert run.notes == ["Too many threads use fences to be checked fully for races: try a smaller launch."]

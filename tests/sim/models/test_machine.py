@@ -123,6 +123,50 @@ def test_the_main_stall_has_the_right_reason(body, shape, reason):
     assert machine.stall_cycles == sum(sum(line.values()) for line in machine.stalls_by_line.values())
 
 
+def stall_shares(source, launch):
+    machine = simulate(source, launch)
+    return {line: sum(stalls.values()) / machine.stall_cycles for line, stalls in machine.stalls_by_line.items()}
+
+
+@pytest.mark.parametrize(
+    ("body", "shape", "share_on_h200"),
+    [
+        ("float v = in[y * 512 + x];\nout[x * 512 + y] = v;", "dim3(16, 64), dim3(32, 8)", 0.81),
+        (
+            """__shared__ float s[32][32]; s[threadIdx.y][threadIdx.x] = in[y * 512 + x]; __syncthreads();
+            out[y * 512 + x] = s[threadIdx.x][threadIdx.y];""",
+            "dim3(16, 16), dim3(32, 32)",
+            0.40,
+        ),
+        ("float v = in[x];\natomicAdd(out, v);", "1024, 256", 1.0),
+    ],
+    ids=["scattered store", "bank conflicts", "atomics"],
+)
+def test_a_full_pipe_is_charged_to_the_line_that_fills_it(body, shape, share_on_h200):
+    place = "int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;"
+    source = f"__global__ void k(float *in, float *out) {{ {place}\n{body}\n}}"
+    shares = stall_shares(source, f"k<<<{shape}>>>(zeros(262144), zeros(262144))")
+    assert max(shares, key=shares.get) == 3
+    assert shares[3] == pytest.approx(share_on_h200, abs=0.25)
+
+
+@pytest.mark.parametrize("shape", ["1, 32", "264, 256"])
+@pytest.mark.parametrize("costly", ["x = sinf(x);", "x = __sinf(x);", "x = 1 / x;", "x = x * 1.1 + 0.1;"])
+def test_slow_arithmetic_is_charged_to_its_own_line(costly, shape):
+    source = f"""__global__ void k(float *out) {{ float x = threadIdx.x, y = 0; for (int k = 0; k < 50; k++) {{
+        {costly}
+        y += x; }} out[blockIdx.x * 256 + threadIdx.x] = y; }}"""
+    assert stall_shares(source, f"k<<<{shape}>>>(zeros(67584))")[2] > 0.7
+
+
+@pytest.mark.parametrize("name", devices())
+@pytest.mark.parametrize("body", ["b[i] = a[i];", "b[i] = float4{};", "b[i].x = 1;"])
+def test_no_more_bytes_move_than_the_memory_can_carry(name, body):
+    source = f"__global__ void k(float4 *a, float4 *b) {{ int i = blockIdx.x * 1024 + threadIdx.x; {body} }}"
+    machine = simulate(source, "k<<<256, 1024>>>(zeros(262144), zeros(262144))", device=name)
+    assert machine.traffic.hbm_bytes / machine.seconds <= devices()[name].memory_bytes_per_s
+
+
 def test_independent_loads_overlap_and_dependent_ones_do_not():
     together = one_liner("float x = 0; for (int k = 0; k < 4; k++) x += a[i + 64 * k]; b[i] = x;")
     chained = one_liner("float x = 0; for (int k = 0; k < 4; k++) x += a[i + 64 * k + (int)x]; b[i] = x;")
