@@ -20,7 +20,7 @@ def divide(a: Dense, b: Dense) -> Dense:
 def remainder(a: Dense, b: Dense) -> Dense:
     """By zero, this too sets every bit."""
     rest = a - divide(a, b) * b
-    return rest if b.all() else rest | -(b == 0).astype(a.dtype)
+    return rest if (b.all() if b.ndim else b) else rest | -(b == 0).astype(a.dtype)
 
 
 def shift_left(a: Dense, count: Dense) -> Dense:

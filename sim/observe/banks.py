@@ -60,7 +60,7 @@ def _cost(access: Access, shift: int, service: Service) -> tuple[int, int, int, 
     if key not in pattern.costs:
         requests, per_word = len(pattern.offsets), max(1, BANK_BYTES // size)
         if size > BANK_BYTES or service == "atomic":
-            elements = pattern.offsets.astype(np.int32) if per_word == 1 else (pattern.offsets + shift) // per_word
+            elements = pattern.offsets if per_word == 1 else (pattern.offsets + shift) // per_word
             if pattern.mask.ragged:
                 elements = np.where(pattern.mask.warp_lanes, elements, IDLE)
             wavefronts, fewest = _wavefronts(_depths_by_group(elements, size * per_word, service))
@@ -90,11 +90,12 @@ def _distinct(ordered: Array) -> Array:
 
 def _depths(elements: Array, counted: Array, banks: int) -> Array:
     """For each bank and row, how many of the row's `counted` elements fall in it."""
-    rows = len(elements)
-    # Bank-major, so that the maximum runs along whole rows of the table.
-    cells = (elements & (banks - 1)) * rows + np.arange(rows, dtype=np.int32)[:, None]
-    depths = np.bincount((cells + 1).reshape(-1) * counted.reshape(-1), minlength=banks * rows + 1)[1:]
-    return depths.reshape(banks, rows)
+    # Bytes with the rows innermost, which the CPU compares and adds many at a time.
+    places = elements.astype(np.uint8) & (banks - 1)
+    places |= (~counted).view(np.uint8) * np.uint8(banks)
+    in_bank = np.ascontiguousarray(places.T) == np.arange(banks, dtype=np.uint8)[:, None, None]
+    depths: Array = in_bank.view(np.uint8).sum(axis=1, dtype=np.uint8)
+    return depths
 
 
 def _depths_by_group(elements: Array, width: int, service: Service) -> Array:
@@ -107,6 +108,7 @@ def _depths_by_group(elements: Array, width: int, service: Service) -> Array:
     if service == "atomic":
         groups = elements.reshape(-1, banks)
         return _depths(groups, groups != IDLE, banks)
+    elements = elements.astype(np.int32)  # which sort faster
     whole = np.zeros(len(elements), np.bool_)
     for distance in (1, 2) if service == "pairs" else ():
         partner = elements[:, LANE_NUMBERS ^ distance]
