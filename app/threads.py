@@ -53,3 +53,14 @@ def stepping_aside() -> Iterator[None]:
             yield
     else:
         yield
+
+
+@contextmanager
+def holding(semaphore: threading.Semaphore) -> Iterator[None]:
+    """Like `with semaphore`, but it steps aside while it waits."""
+    with stepping_aside():
+        semaphore.acquire()
+    try:
+        yield
+    finally:
+        semaphore.release()

@@ -1,5 +1,6 @@
 """Making a person's download, and telling them later what has changed since."""
 
+import threading
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -17,9 +18,12 @@ from app.catalog.tables import questions
 from app.catalog.visibility import viewer, visible_questions
 from app.database import Database
 from app.database.rows import Record, put
+from app.threads import holding
 
 Format = Literal["apkg", "txt"]
 EXPORTS = Limit("exports", 30, timedelta(minutes=10))
+# A deck takes about 10 MB while it waits for the pool, so when a whole class exports at once, most wait without one.
+_decks_in_memory = threading.Semaphore(2)
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,10 @@ def write_deck(deck: Deck, file_format: Format) -> bytes:
 
 def download(db: Database, user: User, selection: Selection, file_format: Format) -> bytes:
     EXPORTS.spend(db, user.id)
-    with db.reading() as connection:
-        deck = gather(connection, selection)
-    data = pool.run(write_deck, deck, file_format, seconds=60)
+    with holding(_decks_in_memory):
+        with db.reading() as connection:
+            deck = gather(connection, selection)
+        data = pool.run(write_deck, deck, file_format, seconds=60)
     with db.writing(student=user.id) as connection:
         earlier = _last_download(connection, user)
         taken = (earlier.revisions if earlier else {}) | {
