@@ -1,4 +1,4 @@
-"""Every page that the app has a route for: axe, the screen's width, and the keyboard."""
+"""Every page that the app has a route for: axe, the keyboard, and room for its text, however wide or large."""
 
 import re
 from datetime import timedelta
@@ -15,13 +15,23 @@ from app.reports.tables import reports
 from app.study.tables import reviews
 from app.web.access import ROLES, Rule, is_static
 from tests.support.authoring import editor_call
-from tests.support.browsing import DESKTOP, PHONE, faults_of, keyboard_faults, log_in, settle
+from tests.support.browsing import (
+    DESKTOP,
+    DRAWN,
+    PHONE,
+    double_size_text,
+    faults_of,
+    keyboard_faults,
+    layout_faults,
+    log_in,
+    settle,
+    wider_font,
+)
 from tests.support.decks import upload
 from tests.support.quizzing import CHOICE, ERROR_SPOT, KERNEL, NUMERIC, STATEMENT, SetQuiz
 from tests.support.terms import simulated
 
 QUERIES = {"/read": "?text=1&unit=count", "/insight/answers": "?student=<user_id>"}  # what these cannot do without
-DRAWN = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def fill_term(site):
@@ -101,4 +111,7 @@ def test_every_page_is_accessible(site, open_page, server):
             page.emulate_media(color_scheme=theme)
             page.evaluate(DRAWN)
             faults += [f"{path}, {theme}: {fault}" for fault in faults_of(page) + keyboard_faults(page)]
+            for setting in (wider_font, double_size_text):
+                with setting(page):
+                    faults += [f"{path}, {theme}, {setting.__name__}: {fault}" for fault in layout_faults(page)]
     assert not faults, "\n".join(faults)

@@ -15,9 +15,19 @@ VIOLATIONS = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, rules });
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
 }"""
-SETTLED = """!document.querySelector("textarea[data-editor]:not([hidden]), .running")
+SETTLED = """document.fonts.status === "loaded"
+  && !document.querySelector("textarea[data-editor]:not([hidden]), .running")
   && document.getElementById("verdict-of-checks")?.textContent !== "Checking…" """
 TABBING = Path(__file__).with_name("tabbing.js").read_text()
+LAYOUT = Path(__file__).with_name("layout.js").read_text()
+# Spacing stands in for a wider font, since a test can count on no font but ours. It widens text by about a sixth.
+WIDER_LETTERS = """() => {
+  const sheet = new CSSStyleSheet();
+  sheet.insertRule("body, button, h1, h2, h3 { letter-spacing: 0.09em }");
+  sheet.insertRule("pre, code, .mono, .katex, svg { letter-spacing: 0 }");
+  document.adoptedStyleSheets = [sheet];
+}"""
+DRAWN = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 PATIENCE_MS = 60_000  # only a failing test waits this long
 
@@ -46,7 +56,7 @@ def wait_until(page, condition):
 
 
 def settle(page):
-    """Waits for code editors, and for runs and checks that are under way."""
+    """Waits for fonts and code editors, and for runs and checks that are under way."""
     wait_until(page, SETTLED)
 
 
@@ -71,8 +81,35 @@ def faults_of(page):
     """What axe finds, and whether the page is wider than the screen."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {AXE_SCRIPT}\n}}")
+    return page.evaluate(VIOLATIONS) + width_faults(page)
+
+
+def width_faults(page):
     excess = page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
-    return page.evaluate(VIOLATIONS) + ([f"{excess} px too wide"] if excess > 0 else [])
+    return [f"{excess} px too wide"] if excess > 0 else []
+
+
+def layout_faults(page):
+    """Text that overlaps, leaves its box or makes the page wider than the screen."""
+    page.evaluate(DRAWN)
+    return page.evaluate(LAYOUT) + width_faults(page)
+
+
+@contextmanager
+def wider_font(page):
+    page.evaluate(WIDER_LETTERS)
+    yield
+    page.evaluate("document.adoptedStyleSheets = []")
+
+
+@contextmanager
+def double_size_text(page):
+    """The browser's own setting, which media queries see too."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    yield
+    devtools.send("Page.setFontSizes", {"fontSizes": {"standard": 16}})
+    devtools.detach()
 
 
 def assert_accessible(page):
