@@ -13,6 +13,7 @@ from question_bank.course import Course, Term
 from question_bank.embeds import EMBED, VariantsOf, embedded_variant
 from question_bank.errors import Problem, QuestionError
 from question_bank.parallel import for_each
+from question_bank.parts import code
 from question_bank.placeholders import formatted
 from question_bank.schema import Body, Question, Topic
 from question_bank.stated_results import contradiction, false_claim
@@ -29,6 +30,7 @@ _LOOKALIKE = re.compile(r"\{\{? *([A-Za-z_][\w.]*) *\}\}?|(?<![\w.])@ ?\(?([A-Za
 class Checked:
     variants: list[Variant]
     problems: list[Problem]
+    only_weak: bool = False  # it can be asked, and its only problem is that a wrong kernel could pass
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,9 @@ def check_question(
             faults.setdefault(question.field_path(built.case, field), message)
         on_progress("Checked", done, len(pool))
     faults.update(_lenient_faults(question, pool))
-    problems = [Problem(message, field, question.id) for field, message in faults.items()]
-    return Checked([built.variant for built in pool], problems)
+    weaknesses = {} if faults else dict(_weaknesses(question, pool))
+    problems = [Problem(message, field, question.id) for field, message in (faults | weaknesses).items()]
+    return Checked([built.variant for built in pool], problems, only_weak=bool(weaknesses))
 
 
 def check_path(path: Path) -> Report:
@@ -154,6 +157,15 @@ def _result_faults(built: Built, body: Body, part: NumberPart) -> Iterator[Fault
     for index, step in enumerate(steps if body.steps else ()):
         if result := contradiction(step.working, step.value, step.unit):
             yield f"steps.{index}.working", f"arrives at {result}, but the step's answer is {formatted(step.value)}"
+
+
+def _weaknesses(question: Question, pool: list[Built]) -> Iterator[Fault]:
+    """Trying mutants takes a few tenths of a second, so it is done for the first variant of each case, and the last."""
+    firsts = {built.case: built for built in reversed(pool)}
+    for built in {id(built): built for built in (*firsts.values(), pool[-1])}.values():
+        if isinstance(part := built.variant.parts[0], CodePart):
+            for field, message in code.find_weaknesses(part, built.variant.prompt):
+                yield question.field_path(built.case, field), message
 
 
 def _lenient_faults(question: Question, pool: list[Built]) -> Iterator[Fault]:

@@ -45,7 +45,8 @@ def vet(data: bytes, filename: str, default_topic: str) -> Vetted:
     """YAML that an author wrote must pass every check, as it would to be published.
 
     A question that is in use already, in another system or in the class that exported it, comes in with a note if it
-    can be asked at all. An export is known by the topics that it lists.
+    can be asked at all. An export is known by the topics that it lists. A kernel question whose tests are weak always
+    comes in, since files were written before that was checked.
     """
     imported = read_questions(data, filename, default_topic)
     must_pass = imported.format == "YAML" and not imported.topics
@@ -60,7 +61,7 @@ def vet(data: bytes, filename: str, default_topic: str) -> Vetted:
 
     for line, question in zip(imported.lines, imported.questions, strict=True):
         checked = check_question(question, _AnyLink())
-        left_out = not checked.variants or (must_pass and bool(checked.problems))
+        left_out = not checked.variants or (must_pass and bool(checked.problems) and not checked.only_weak)
         problems += [
             LineProblem(line, f"{problem.field}: {problem.message}", skipped=left_out) for problem in checked.problems
         ]

@@ -22,7 +22,7 @@ def grade(part: Part, answer: Answer, prompt: str = "") -> Outcome:
         case RevealPart():
             return reveal.grade(answer)
         case CodePart():
-            return code.grade(part, answer)
+            return code.grade(part, answer, prompt)
 
 
 def key_text(part: Part) -> str:

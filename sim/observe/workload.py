@@ -73,7 +73,7 @@ class WorkloadMeter:
         footprint, last_block = self._workload.footprints[region.name], self._last_block[region]
         for start in range(0, size, region.element.size):
             elements = (offsets + start) // region.element.size
-            if kind != "store":
+            if kind != "store" or size < region.element.size:  # the rest of a partly written element is kept
                 footprint.read[elements] |= ~footprint.written[elements]
             if kind != "load":
                 footprint.written[elements] = True
@@ -82,4 +82,5 @@ class WorkloadMeter:
                 before = last_block[elements]
                 last_block[elements] = blocks
                 repeats = (last_block[elements] != blocks) | ((before >= 0) & (before != blocks))
-                self._workload.repeated_stores += int(np.count_nonzero(repeats))
+                if repeats.any():  # a block's own threads may all store one value, which counts once
+                    self._workload.repeated_stores += np.unique(blocks[repeats] << 32 | elements[repeats]).size

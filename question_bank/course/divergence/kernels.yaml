@@ -32,6 +32,7 @@
     }
   hidden:
     - alternate<<<3, 128>>>(hashed(384, 29), zeros(384))
+    - alternate<<<2, 192>>>(hashed(384, 13), zeros(384))
   targets:
     - counters.divergent_branches == 0
   hints:

@@ -20,6 +20,7 @@
   hidden:
     - add<<<5, 32>>>(hashed(131, 53), hashed(131, 17), hashed(131, 7), 131)
     - add<<<2, 96>>>(hashed(192, 31), iota(192), hashed(192, 5), 192)
+    - add<<<4, 128>>>(hashed(201, 97), hashed(201, 29), hashed(201, 3), 201)
   hints:
     - Skip the threads of all the earlier blocks, then add this thread's place in its own.
     - Some threads have no element. Keep them away from memory.
@@ -88,6 +89,7 @@
   hidden:
     - flip<<<dim3(1, 3), dim3(16, 4)>>>(hashed(77, 61), zeros(77), 7, 11)
     - flip<<<dim3(3, 1), dim3(8, 8)>>>(hashed(192, 89), zeros(192), 24, 8)
+    - flip<<<dim3(3, 4), dim3(8, 4)>>>(hashed(90, 83), hashed(90, 7), 10, 9)
   hints:
     - Work out a global index for each axis.
     - Pixel (`x`, `y`) is element `y * width + x`. The grid can overhang in both directions.

@@ -37,6 +37,7 @@
   hidden:
     - running_sum<<<1, 128>>>(hashed(128, 19), zeros(128))
     - running_sum<<<1, 100>>>(hashed(100, 7), zeros(100))
+    - running_sum<<<1, 37>>>(hashed(37, 11), zeros(37))
   targets:
     - loads.requests <= launch.warps
   hints:

@@ -5,8 +5,8 @@
   level: 3
   run: warp_sums<<<1, 64>>>(iota(64), zeros(2))
   prompt: >-
-    `in` has one float for each thread of a 1D launch, whose blocks are whole warps. Set `out[w]` to the sum of `in[32 *
-    w]` to `in[32 * w + 31]`. The starter is correct, but leaves 31 lanes idle.
+    `in` has one float for each thread of a 1D launch, whose blocks are whole warps and have up to 256 threads. Set
+    `out[w]` to the sum of `in[32 * w]` to `in[32 * w + 31]`. The starter is correct, but leaves 31 lanes idle.
 
 
     `__shfl_down_sync(0xffffffff, v, d)` returns the `v` of the lane `d` places higher, and must be called by all 32
@@ -35,6 +35,7 @@
     }
   hidden:
     - warp_sums<<<2, 96>>>(hashed(192, 37), hashed(6, 11))
+    - warp_sums<<<3, 256>>>(hashed(768, 101), hashed(24, 11))
   targets:
     - loads.requests <= launch.warps
     - counters.global_atomic_requests + counters.shared_atomic_requests == 0

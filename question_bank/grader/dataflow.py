@@ -1,0 +1,105 @@
+"""What a solution does with the values in each of its inputs, read from its instructions."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from sim.execute.flow import reads, writes
+from sim.lang import ir
+from sim.lang.types import ADDRESS
+
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+# On negative integers, `x / 2` and `x >> 1` differ, as do `x % 2` and `x & 1`.
+SIGN_SENSITIVE = ("/", "%", ">>", "<<", "&", "|", "^", "popc", "clz", "ffs", "brev")
+EXACT = ("move", "select", "convert", "bitcast", "neg", "abs", "min", "max")
+
+_ROUNDING = "float arithmetic"  # is traced like the name of a buffer
+
+
+@dataclass
+class DataUses:
+    """Each set holds the names of buffers and variables."""
+
+    as_index: set[str] = field(default_factory=set)  # its values go into an address
+    indexed_by_data: set[str] = field(default_factory=set)  # such as the bins of a histogram
+    compared: set[str] = field(default_factory=set)  # with anything; min and max count
+    ranked: set[str] = field(default_factory=set)  # compared with other data, as in finding a maximum
+    sign_sensitive: set[str] = field(default_factory=set)  # its bits are used, or it is cut down to an integer
+    rounded: bool = False  # a rounded float is cut down to an integer, or decides a comparison
+    claims_places: bool = False  # the result of an atomic addition is used
+    stores_places: bool = False  # some integer result is not made from the ranked values, as an index is not
+    retries: bool = False  # it has a compare-and-swap
+    only_exact_doubles: bool = True  # there is no narrower float, and no constant such as 3.14159
+    constants: set[float] = field(default_factory=set)
+    specials: set[tuple[str, int]] = field(default_factory=set)  # such as ("blockIdx", 0)
+
+
+@lru_cache(maxsize=256)
+def data_uses_of(kernel: ir.Kernel) -> DataUses:
+    instructions = [each for block in kernel.blocks for each in block.instructions]
+    targets, sources = _trace(kernel, instructions)
+    operands = {operand for instruction in instructions for operand in reads(instruction)}
+    scales = {each.operands[-1] for each in instructions if isinstance(each, ir.Compute) and each.op == "offset"}
+    uses = DataUses(
+        constants={each.value for each in operands - scales if isinstance(each, ir.Constant)},
+        specials={(each.name, each.axis) for each in operands if isinstance(each, ir.Special)},
+        only_exact_doubles=all(map(_is_exact_double, (each for each in operands if each.type.kind == "float"))),
+    )
+    for instruction in instructions:
+        if isinstance(instruction, ir.Load | ir.Store | ir.Atomic) and sources[instruction.address] - {_ROUNDING}:
+            uses.as_index |= sources[instruction.address] - {_ROUNDING}
+            uses.indexed_by_data |= targets[instruction.address]
+        if isinstance(instruction, ir.Atomic) and instruction.op in ("add", "sub", "inc", "dec"):
+            uses.claims_places |= instruction.target in operands
+        if not isinstance(instruction, ir.Compute | ir.Atomic):
+            continue
+        made_from = set[str]().union(*(sources[operand] for operand in instruction.operands))
+        used = made_from - {_ROUNDING}
+        op, is_float = instruction.op, instruction.operands[0].type.kind == "float"
+        truncates = op == "convert" and is_float and instruction.target.type.kind in ("signed", "unsigned")
+        uses.retries |= op == "cas"
+        if op in (*COMPARISONS, "min", "max"):
+            uses.compared |= used
+            if all(sources[operand] - {_ROUNDING} for operand in instruction.operands):
+                uses.ranked |= used
+        is_integer = instruction.operands[0].type.kind in ("signed", "unsigned")
+        if truncates or (op == "bitcast" and is_float) or (op in SIGN_SENSITIVE and is_integer):
+            uses.sign_sensitive |= used
+        uses.rounded |= _ROUNDING in made_from and (truncates or (is_float and op in COMPARISONS))
+    outputs = {each.name for each in kernel.parameters}
+    stores = [each for each in instructions if isinstance(each, ir.Store) and targets[each.address] & outputs]
+    values = [value for store in stores for value in store.values if value.type.kind != "float"]
+    uses.stores_places = any(not sources[value] & uses.ranked for value in values)
+    return uses
+
+
+Names = defaultdict[object, set[str]]
+
+
+def _trace(kernel: ir.Kernel, instructions: list[ir.Instruction]) -> tuple[Names, Names]:
+    """For each operand: the memory that it may point into, and the memory whose values it may be made from."""
+    targets: Names = defaultdict(set)
+    targets.update({each.register: {each.name} for each in kernel.parameters if each.register.type is ADDRESS})
+    targets.update({variable: {variable.name} for variable in kernel.variables})
+    sources: Names = defaultdict(set)  # by name too: what may have been stored there
+    known = -1
+    while known != (known := sum(map(len, (*targets.values(), *sources.values())))):
+        for instruction in instructions:
+            operands, made_from = reads(instruction), set[str]()
+            if isinstance(instruction, ir.Load | ir.Store | ir.Atomic):
+                for name in targets[instruction.address]:
+                    sources[name].update(*(sources[operand] for operand in operands[1:]))
+                    made_from |= {name} | sources[name]
+            elif not (isinstance(instruction, ir.Compute) and instruction.op in COMPARISONS):
+                made_from.update(*(sources[operand] for operand in operands))
+            if isinstance(instruction, ir.Compute) and instruction.op not in EXACT:
+                made_from |= {_ROUNDING} if instruction.target.type.kind == "float" else set()
+            for register in writes(instruction):
+                sources[register] |= made_from
+                if register.type is ADDRESS:
+                    targets[register].update(*(targets[operand] for operand in operands))
+    return targets, sources
+
+
+def _is_exact_double(operand: ir.Operand) -> bool:
+    return operand.type.size == 8 and not (isinstance(operand, ir.Constant) and operand.value * 1024 % 1)

@@ -1,0 +1,165 @@
+"""What a prompt promises about inputs and sizes. A student may rely on a promise, so no test may break one.
+
+Launches cannot say that their data is never negative, or that `n` will never pass 1,024. Only the prompt can.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+_NUMBER_WORDS = {"two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+_NUMBER_WORDS |= {"nine": 9, "ten": 10, "sixteen": 16}
+_IMPLIED = ((r"\bwarp", 32), (r"\beven\b|\bpairs?\b", 2))
+_NUMBER = r"(?<![\w.])(\d{1,12})(?!\w|\.\d|%)"
+
+_ANY_NUMBER = r"(?<!dim)(?<!\d)\d{1,12}(?![d\d])"  # the 4 of float4, but not the 3 of dim3 or the 2 of 2D
+_UPPER_BOUND = re.compile(
+    r"(?:at most|up to|(?:no|not|never)(?: be)? (?:more|larger|greater|bigger|longer) than|exceeds?|<=?|below|under"
+    rf"|(?:less|fewer|smaller) than|max\w*|limit\w*|\d to|\d and|\d ?\.\.+|\d-|\[\d+,)\D{{0,24}}?{_NUMBER}"
+    rf"|{_NUMBER} (?:\w+ )?(?:or (?:fewer|less|smaller)|at most)"
+)
+_LOWER_BOUND = re.compile(
+    rf"(?:at least|>=?|(?:more|greater|larger) than|min\w*|from|between)\D{{0,12}}?{_NUMBER}"
+    rf"|{_NUMBER} (?:(?:\w+ )?or more|<)"
+)
+_FROM_ZERO = re.compile(r"(?:(?:from|between|range) [01] (?:to|and)|\[0,|\b0 ?\.\.+|\b0 ?-|\b0 <=? \S+ <=?) ?(\w+)")
+
+_COMPARISON = re.compile(r"[<>]|\bthan\b|at (?:most|least)|exceed|multiple|divi[sd]|equal|same as|times|\b2 (?:the|as)")
+_NOT_DIVISIBLE = re.compile(
+    r"(?:not|n't|whether)(?: \w+){0,3} (?:multiple|divisible|divide|power)|(?:multiple|power) of \w+ or not"
+)
+_ANY_SIZE = re.compile(
+    r"\b(?:any|every|arbitrary) (?:positive |array |vector |matrix |image |value of )?"
+    r"(?:[nm]\b|size|length|width|height|shape|dimension|number of (?:elem|val|float|row|col|item))"
+    r"|(?:is|are|be) (?:arbitrary|anything)|more threads than|last block|part(?:ly|ially)?[ -](?:full|filled)"
+)
+_BLOCK_SIZES = re.compile(r"(?:block(?:s| sizes?|dim\S*)|threads per block)(?: whose size)? (?:is|are) [^.,;]*")
+_DIVISIBLE = re.compile(
+    r"multiple|divi(?:sible|de)|powers? of|\b(?:is|are|always|an) even|exactly (?:\S+ ){1,5}?threads?"
+    r"|as many threads|equals? the|whole (?:number of|tiles|blocks)|aligned|padded|covers? [^.]*exactly"
+)
+_FEW_THREADS = re.compile(
+    r"grid.stride|any (?:\w+ )?(?:grid|number of (?:blocks|threads))"
+    r"|(?:fewer|less) (?:\w+ ){0,2}threads|more \w+ than (?:\w+ ){0,3}threads"
+    r"|(?:larger|greater|bigger|more) than the (?:grid|number of threads)"
+)
+_ENOUGH_THREADS = re.compile(
+    r"(?:at least|exactly|enough|as many) (?:\S+ ){0,3}?(?:threads?|blocks)|\b(?:one|a) thread (?:per|for)"
+    r"|for each thread|per thread|\bcovers?\b|\bfits?\b"
+)
+_NEVER_NEGATIVE = re.compile(
+    r"non-? ?negative|(?:never|not|no|none (?:\w+ ){1,3}?)\s?(?:be )?negative|at least (?:0|zero)\b"
+    r"|(?:all|only|always|strictly|holds?|contains?|has|\bn|\d) positive|(?:0|zero) or (?:more|greater|above|positive)"
+    r"|(?:^|[.;,:] |and )(?:(?!if|that|which|whe|many|count)[\w\[\]]+ ){1,6}(?:is|are) (?:positive|>=? 0|above 0)"
+    r"|probabilities|digits|intensities|brightness"
+)
+_NEGATIVE = re.compile(r"(?<!non-)(?<!non )\bnegative|relu|clamp|below (?:0|zero)|\bsign|max\w*\((?:0|[^()]*, ?0)")
+_ZEROED = re.compile(
+    r"zeroed|zero-(?:init|fill)|(?:is|are|been|already) cleared|\bzeros\b"
+    r"|(?:starts?|starting|begins?|initiali[sz]ed|initially|already|filled|preset|been set)(?: \w+){0,2} (?:zero|0)\b"
+    r"|(?:zero|\b0) (?:at the start|to begin|initially|beforehand|before the|on entry)"
+)
+_NOT_ZEROED = re.compile(r"(?:not|n't|never)(?: \w+){0,5}? (?:zeroed|cleared|zeros|zero|0)\b|garbage|junk")
+
+
+@dataclass(frozen=True)
+class Promises:
+    """`any_size` and `few_threads` are None where the prompt does not say."""
+
+    sentences: tuple[str, ...]
+    numbers: frozenset[int]  # all that it mentions
+    upper_bounds: frozenset[int]  # those that may limit something, and so limit whatever stays within them
+    lower_bounds: frozenset[int]
+    any_size: bool | None  # sizes need not be multiples of anything
+    few_threads: bool | None  # there may be more elements than threads
+    limits_each_thread: bool  # it may say how many elements a thread takes
+    any_block: bool  # size
+    one_block: bool
+    powers_of_two: bool
+    square: bool
+    never_negative: bool
+    speaks_of_negatives: bool
+    range_ends: frozenset[float]  # of "from 0 to 255"; infinite for "from 0 to bins - 1"
+    large_values: bool
+    whole_values: bool
+    ordered: bool
+    distinct: bool
+    settles_ties: bool
+    any_order: bool  # of the results
+
+    def names(self, word: str) -> bool:
+        return any(_has_word(sentence, word) for sentence in self.sentences)
+
+    def relates(self, *names: str) -> bool:
+        """Whether one sentence may say how these compare."""
+        comparing = filter(_COMPARISON.search, self.sentences)
+        return any(all(_has_word(sentence, name) for name in names) for sentence in comparing)
+
+    def leaves_open(self, name: str, values: Collection[int]) -> bool:
+        """Whether it sets the task in terms of this size, in English, and nothing suggests that threads match it."""
+        is_english = any(map(self.names, ("the", "each", "and", "with")))
+        matches_threads = any(re.search(r"thread (?:per|for)|(?:each|per) thread", each) for each in self.sentences)
+        return is_english and self.names(name) and not matches_threads and not self.numbers.issuperset(values)
+
+    def find_zeroed(self, buffers: Collection[str]) -> set[str]:
+        """Those that are said to start at zero. A sentence that names none may mean any."""
+        zeroed: set[str] = set()
+        for sentence in self.sentences:
+            if _ZEROED.search(sentence) and not _NOT_ZEROED.search(sentence):
+                zeroed.update([name for name in buffers if name != "in" and _has_word(sentence, name)] or buffers)
+        return zeroed
+
+    def upper_bound(self, largest_seen: float) -> float:
+        return min((bound for bound in self.upper_bounds if bound >= largest_seen), default=float("inf"))
+
+    def lower_bound(self, smallest_seen: float) -> int:
+        return max((bound for bound in self.lower_bounds if bound <= smallest_seen), default=0)
+
+
+def read_promises(prompt: str, starter: str) -> Promises:
+    """The starter's comments and macros are part of what the student is told."""
+    remarks = re.findall(r"//[^\n]*|/\*.*?\*/|#define[^\n]*", starter, re.DOTALL)
+    text = _plain(". ".join([prompt, *remarks]))
+
+    def says(pattern: str | re.Pattern[str], within: str = text) -> bool:
+        return re.search(pattern, within) is not None
+
+    def numbers(pattern: str | re.Pattern[str]) -> frozenset[int]:
+        return frozenset(int(found[found.lastindex or 0]) for found in re.finditer(pattern, text))
+
+    divisible = says(_DIVISIBLE, _BLOCK_SIZES.sub("", _NOT_DIVISIBLE.sub("", text)))
+    return Promises(
+        sentences=tuple(re.split(r"[.;] ", text)),
+        numbers=numbers(_ANY_NUMBER) | {number for word, number in _IMPLIED if says(word)},
+        upper_bounds=numbers(_UPPER_BOUND),
+        lower_bounds=numbers(_LOWER_BOUND),
+        any_size=False if divisible else (says(_ANY_SIZE) or says(_NOT_DIVISIBLE) or None),
+        few_threads=False if says(_ENOUGH_THREADS) else (says(_FEW_THREADS) or None),
+        limits_each_thread=says(r"(?:each|per|every) thread|\d times|\b2 (?:the|as)"),
+        powers_of_two=says(r"powers?[ -]of", _NOT_DIVISIBLE.sub("", text)),
+        any_block=says(r"any (?:block size|(?:1d )?launch)|(?:block|their) sizes? (?:and \w+ )?(?:may |can )?var[yi]"),
+        one_block=says(r"\b(?:one|single|1)[ -](?:thread )?(?:block|warp)\b(?! (?:per|for))"),
+        square=says(r"\bsquare\b"),
+        never_negative=says(_NEVER_NEGATIVE),
+        speaks_of_negatives=says(_NEGATIVE),
+        range_ends=frozenset(float(end) if end.isdecimal() else float("inf") for end in _FROM_ZERO.findall(text)),
+        large_values=says(r"overflow|underflow|stable|(?:be|are|very) (?:large|huge)|thousands|any (?:finite )?float"),
+        whole_values=says(r"whole(?: numbers|-number)|integer(?:s\b| values|-valued)"),
+        ordered=says(r"sorted|ascending|increasing|non-?decreasing|monoton|binary search|\bmerge"),
+        distinct=says(r"distinct|unique|permutation|no (?:ties|duplicates|two)|all different|any of them"),
+        settles_ties=says(r"\btie|\bfirst|\blast|(?:lowest|smallest|highest) index|stable|equal|duplicate"),
+        any_order=says(r"any order|order (?:\w+ ){0,4}(?:not matter|free|unspecified|arbitrary)|n't matter|unordered"),
+    )
+
+
+def _has_word(sentence: str, name: str) -> bool:
+    return re.search(rf"\b{re.escape(name.lower().rpartition('.')[2])}\b", sentence) is not None
+
+
+def _plain(markdown: str) -> str:
+    """Lower case with no markup, and with every number in digits."""
+    text = " ".join(re.sub(r"[`$*{}]", "", markdown.lower()).split())
+    text = re.sub(r"\\leq?\b|≤", "<=", re.sub(r"\\geq?\b|≥", ">=", text)).replace("\u2013", "-")
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    text = re.sub(r"\b2\^(\d{1,2})\b", lambda found: str(2 ** int(found[1])), text)
+    return re.sub(rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b", lambda found: str(_NUMBER_WORDS[found[0]]), text)

@@ -1,0 +1,161 @@
+"""Chooses edge and larger launches from those that `size_rules` allows, and keeps the ones that suit the solution."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+import numpy as np
+
+from question_bank.grader.dataflow import DataUses
+from question_bank.grader.exercise import Array, estimate_cost
+from question_bank.grader.formulas import THREADS, Table, multiply
+from question_bank.grader.launches import BLOCK, GRID, SHARED, Launch, spell_shape
+from question_bank.grader.size_rules import BASE, SizeRules
+from sim.record import WARP_SIZE, Run
+
+EDGE_LAUNCHES = 4
+TRIES = 3  # for each launch that is wanted
+MOST_THREADS, MOST_ELEMENTS, MOST_COST = 10_240, 1 << 15, 12
+ENOUGH_BLOCKS, ENOUGH_TRIPS = 40, 70
+GROWTH = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """A launch, and what the solution does on it."""
+
+    launch: Launch
+    cost: float
+    unused: dict[str, int]  # how many elements of each buffer are neither read nor written
+    tight: frozenset[str]  # the buffers whose last element is used
+
+    @classmethod
+    def of(cls, launch: Launch, run: Run) -> "Measured":
+        used = {name: each.read | each.written for name, each in run.workload.footprints.items()}
+        unused = {name: int(np.count_nonzero(~flags)) for name, flags in used.items()}
+        return cls(launch, estimate_cost(run), unused, frozenset(name for name in used if used[name][-1:].any()))
+
+    def wastes_more(self, other: "Measured", buffer: str) -> bool:
+        """Both in elements and as a share, since a border grows with its array, but more slowly."""
+        ours, theirs = self.unused[buffer], other.unused[buffer]
+        return ours > theirs and ours * other.launch.numbers[buffer] > theirs * self.launch.numbers[buffer]
+
+
+class Resizer:
+    """`measured` are those of the author's launches that were cheap enough to measure."""
+
+    def __init__(self, rules: SizeRules, measured: Sequence[Measured], uses: DataUses) -> None:
+        self._rules, self._measured, self._uses = rules, measured, uses
+        table = rules.draw()
+        affordable = (multiply(table, GRID + BLOCK) <= MOST_THREADS) & (self._elements(table) <= MOST_ELEMENTS)
+        self._table = {name: column[affordable] for name, column in table.items()}
+        self._bulk = self._bulk_of(self._table)
+
+    def describe(self, launch: Launch) -> str:
+        shape = f"the launch `<<<{spell_shape(launch.compiled.grid)}, {spell_shape(launch.compiled.block)}>>>`"
+        return ", ".join([shape, *(f"`{name}` = {launch.numbers[name]}" for name in self._rules.sizes)])
+
+    def edge_launches(self) -> Iterator[Measured]:
+        """Small launches that together have the most edges that the author's lack."""
+        edges, covered = self._edges(self._table), self._edges(self._rules.seen).any(axis=1)
+        wanted = self._bulk <= GROWTH * self._bulk_of(self._rules.seen).min()
+        found = 0
+        for _ in range(EDGE_LAUNCHES + TRIES):
+            novelty = edges[~covered].sum(axis=0) * wanted
+            if found == EDGE_LAUNCHES or not novelty.any():
+                return
+            row = int(np.lexsort((self._bulk, -novelty))[0])
+            wanted &= (edges != edges[:, row, None]).any(axis=0)
+            if measured := self._try(row):
+                covered |= edges[:, row]
+                found += 1
+                yield measured
+
+    def widest_launch(self) -> Measured | None:
+        """Many of the largest blocks."""
+
+        def busy_blocks(table: Table) -> Array:
+            block = multiply(table, BLOCK)
+            blocks = np.minimum(multiply(table, GRID), -(-self._elements(table) // block))
+            return np.asarray(np.minimum(blocks, ENOUGH_BLOCKS) * (block == multiply(self._rules.seen, BLOCK).max()))
+
+        return self._grow(busy_blocks(self._table), busy_blocks(self._rules.seen).max())
+
+    def deepest_launch(self, trips: int = ENOUGH_TRIPS) -> Measured | None:
+        """Up to `trips` elements for each thread."""
+
+        def depth(table: Table) -> Array:
+            return np.asarray(np.minimum(self._elements(table) // multiply(table, GRID + BLOCK), trips))
+
+        return self._grow(depth(self._table), depth(self._rules.seen).max() + 1)
+
+    def _grow(self, scores: Array, to_beat: int) -> Measured | None:
+        """Climbs towards the best score a step at a time, since only a run tells what a launch costs."""
+        cheapest = min(self._measured, key=lambda each: each.cost)
+        bulk = self._bulk_of(self._rules.seen)[self._rules.launches.index(cheapest.launch)]
+        best, cost, failures = None, cheapest.cost, 0
+        limit = bulk if cost < MOST_COST else bulk * MOST_COST / cost / GROWTH
+        while failures < TRIES and (scores > to_beat).any() and (cost < MOST_COST / 2 or not best):
+            limit *= GROWTH if cost < MOST_COST / 8 else 2
+            if not (within := scores * (self._bulk <= limit) * (scores > to_beat)).any():
+                continue
+            row = int(np.lexsort((self._bulk, -within))[0])
+            if (measured := self._try(row)) and measured.cost <= 2 * MOST_COST:
+                best, cost, to_beat = measured, measured.cost, scores[row]
+            else:
+                scores, failures, limit = scores * (self._bulk < self._bulk[row]), failures + 1, limit / 2
+        return best
+
+    def _try(self, row: int) -> Measured | None:
+        """The solution must have no findings, and leave no more of a buffer unused than it does for the author."""
+        if not (launch := self._build(row)) or not (run := launch.run_solution()):
+            return None
+        measured = Measured.of(launch, run)
+        names = measured.unused.keys() - self._uses.indexed_by_data
+        misses_some = any(all(measured.wastes_more(each, name) for each in self._measured) for name in names)
+        return None if misses_some else measured
+
+    def _build(self, row: int) -> Launch | None:
+        """A buffer for which no one formula is known gets the length that the solution uses."""
+        base = self._rules.launches[int(self._table[BASE][row])]
+        table = {name: self._table[name][row : row + 1] for name in base.numbers}
+        numbers = {name: int(column[0]) for name, column in table.items()}
+        lengths = {name: {int(fit(table)[0]) for fit in fits} for name, fits in self._rules.length_formulas.items()}
+        numbers |= {name: max(values) for name, values in lengths.items() if values}
+        tight = frozenset.intersection(*(each.tight for each in self._measured)) - self._uses.indexed_by_data
+        if unknown := [name for name in tight if len(lengths[name]) != 1]:
+            roomy = base.resized(numbers | dict.fromkeys(unknown, 2 * MOST_ELEMENTS) | self._rules.moduli(numbers))
+            if not (run := roomy and roomy.run_solution()):
+                return None
+            for name in unknown:
+                footprint = run.workload.footprints[name]
+                numbers[name] = int(np.flatnonzero(footprint.read | footprint.written).max(initial=0)) + 1
+                if lengths[name] and numbers[name] not in lengths[name]:
+                    return None
+        return base.resized(numbers | self._rules.moduli(numbers))
+
+    def _elements(self, table: Table) -> Array:
+        """The length of the longest buffer, as far as formulas tell."""
+        formulas = [fits[0] for name, fits in self._rules.length_formulas.items() if fits and name != SHARED]
+        lengths = [formula(table) for formula in formulas if formula.term]
+        return np.asarray(np.max(lengths, axis=0)) if lengths else multiply(table, GRID + BLOCK)
+
+    def _bulk_of(self, table: Table) -> Array:
+        return np.asarray(self._elements(table) + multiply(table, GRID + BLOCK))
+
+    def _edges(self, table: Table) -> Array:
+        """A row of flags for each way in which a launch can be at an edge."""
+        blocks = multiply(table, GRID)
+        flags = [blocks == 1, (blocks > 1) & (blocks % 2 == 1), table[GRID[0]] > table[GRID[1]]]
+        flags += [table[GRID[0]] < table[GRID[1]], (table[GRID[0]] > 1) & (table[GRID[1]] > 1)]
+        flags.append((blocks > 1) & ~np.isin(table[BLOCK[0]], self._rules.seen[BLOCK[0]]))
+        widths = table[BLOCK[0]], table[BLOCK[1]], np.full_like(blocks, WARP_SIZE)
+        for name, width in product(self._rules.sizes, widths):
+            size = table[name]
+            flags += [(size % width == rest) & (size > width) for rest in (0, 1, width - 1)] + [size < width]
+        for name, axis in product(self._rules.sizes, range(2)):
+            spare = multiply(table, THREADS[axis]) - table[name]
+            flags += [spare == 0, spare == -1, spare > table[BLOCK[axis]]]
+        for first, second in combinations(self._rules.sizes, 2):
+            flags += [table[first] < table[second], table[first] > table[second]]
+        return np.array(flags)

@@ -1,0 +1,53 @@
+import pytest
+
+from question_bank.grader.promises import read_promises
+
+
+@pytest.mark.parametrize(
+    ("prompt", "field", "value"),
+    [
+        ("`n` need not be a multiple of the block size.", "any_size", True),
+        ("It must work for any `n`, and blocks are whole warps.", "any_size", True),
+        ("Any length is possible; the block size is a multiple of 32.", "any_size", True),
+        ("It must work for any `n` that is a multiple of 4.", "any_size", False),
+        ("The launch has exactly `n` threads.", "any_size", False),
+        ("Each array holds exactly `n` floats.", "any_size", None),
+        ("There may be more elements than threads.", "few_threads", True),
+        ("The launch has at least `n` threads.", "few_threads", False),
+        ("All inputs are positive.", "never_negative", True),
+        ("The values are never negative.", "never_negative", True),
+        ("`in` holds `n` positive floats.", "never_negative", True),
+        (r"Every weight is $\ge 0$.", "never_negative", True),
+        ("Count the elements that are positive.", "never_negative", False),
+        ("Sum the positive values.", "never_negative", False),
+        ("If `x[i]` is positive, keep it.", "never_negative", False),
+        ("Pixels are between 0 and 255.", "range_ends", {255}),
+        ("`n` is at most 1,024.", "upper_bounds", {1024}),
+        (r"Assume $n \le 2^{12}$.", "upper_bounds", {4096}),
+        ("There are 64 rows or fewer.", "upper_bounds", {64}),
+        ("Blocks are `dim3(32, 8)`, and η is at most 90%.", "upper_bounds", set()),
+        ("A 2D launch of `dim3(8, 8)` reads `float4`s, a warp at a time.", "numbers", {4, 8, 32}),
+    ],
+)
+def test_what_a_prompt_promises(prompt, field, value):
+    assert getattr(read_promises(prompt, ""), field) == value
+
+
+@pytest.mark.parametrize(
+    ("prompt", "zeroed"),
+    [
+        ("Fill `out`. `*count` starts at 0.", {"count"}),
+        ("The results have been zeroed.", {"in", "out", "count"}),
+        ("`out` is initialised to zero in the launch.", {"out"}),
+        ("`out` is not zeroed.", set()),
+        ("Do not assume that `out` starts at zero.", set()),
+        ("Set negative values to zero.", set()),
+    ],
+)
+def test_which_buffers_start_at_zero(prompt, zeroed):
+    assert read_promises(prompt, "").find_zeroed(["in", "out", "count"]) == zeroed
+
+
+def test_the_starters_comments_and_macros_count():
+    promises = read_promises("Sum them.", "#define MAX_N 512\n// The values are non-negative.\nint bound = 7;")
+    assert promises.upper_bounds == {512} and promises.never_negative
