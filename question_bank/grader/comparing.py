@@ -24,7 +24,8 @@ class Comparison:
         self._any_order = any_order and uses.claims_places
         has_halves = any(values.dtype == np.float16 for values in test.expected.buffers.values())
         share = HALF_SHARE if has_halves else DOUBLE_SHARE if uses.only_exact_doubles else FLOAT_SHARE
-        self._share = min(share * test.looseness, 0.05)
+        self._share = min(100 * share, 0.05) if test.far_from_zero else share
+        self._floor = share / 10 if test.far_from_zero else 0  # there, all of a sigmoid's results are next to nothing
 
     def find_difference(self, run: Run) -> str | None:
         """Names no index or value, unless the test may be shown."""
@@ -59,7 +60,7 @@ class Comparison:
 
     def _tolerance(self, wanted: Array) -> Array:
         sizes = np.where(np.isfinite(wanted), np.abs(wanted.astype(float)), 0)
-        slack = self._share * sizes.mean()
+        slack = self._share * sizes.mean() + self._floor
         # Sums of small whole numbers are exact in any order, so there an error of one is an error.
         if not (sizes % 1).any() and sizes.max() < 1 / np.finfo(wanted.dtype).eps:
             return np.array(min(slack, 0.25))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from sim.execute.flow import reads, writes
+from sim.execute.dataflow import reads, writes
 from sim.lang import ir
 from sim.lang.types import ADDRESS
 
@@ -25,6 +25,7 @@ class DataUses:
     compared: set[str] = field(default_factory=set)  # with anything; min and max count
     ranked: set[str] = field(default_factory=set)  # compared with other data, as in finding a maximum
     sign_sensitive: set[str] = field(default_factory=set)  # its bits are used, or it is cut down to an integer
+    truncated: set[str] = field(default_factory=set)  # it is cut down to an integer just as it is
     rounded: bool = False  # a rounded float is cut down to an integer, or decides a comparison
     claims_places: bool = False  # the result of an atomic addition is used
     stores_places: bool = False  # some integer result is not made from the ranked values, as an index is not
@@ -65,6 +66,8 @@ def data_uses_of(kernel: ir.Kernel) -> DataUses:
         is_integer = instruction.operands[0].type.kind in ("signed", "unsigned")
         if truncates or (op == "bitcast" and is_float) or (op in SIGN_SENSITIVE and is_integer):
             uses.sign_sensitive |= used
+        if truncates and _ROUNDING not in made_from:
+            uses.truncated |= used
         uses.rounded |= _ROUNDING in made_from and (truncates or (is_float and op in COMPARISONS))
     outputs = {each.name for each in kernel.parameters}
     stores = [each for each in instructions if isinstance(each, ir.Store) and targets[each.address] & outputs]

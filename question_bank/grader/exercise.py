@@ -58,7 +58,7 @@ class KernelTest:
     description: str = ""  # of the inputs and sizes, to follow "with"; empty for one of the author's launches
     shown: bool = False  # whether feedback may quote an index or a value
     judges_sharing: bool = False
-    looseness: float = 1  # multiplies the tolerance
+    far_from_zero: bool = False  # such data is there to find overflow and bad starting values, and not lost digits
 
 
 def estimate_cost(run: Run) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import isfinite
 
 import numpy as np
 from numpy.random import RandomState  # unlike Generator, it gives the same numbers in every release of NumPy
@@ -100,21 +101,23 @@ class InputMaker:
         self._may_be_infinite = set[str]().union(*map(_infinite_buffers, runs))  # such as masked scores
         contents = list(map(written_contents, launches))
         largest = max((float(values.max()) for each in contents for values in each.values()), default=0)
-        self.domains: dict[str, Domain] = {}
-        self.zeroed: set[str] = set()  # inputs that the author always starts at zero, and that stay so
         names = dict.fromkeys(name for each in contents for name in each)
-        self.said_to_be_zero = promises.find_zeroed(names)
-        for name in names:
+        samples = {name: [each[name] for each in contents if name in each] for name in names}
+        self._always_zero = {name for name in names if not any(sample.any() for sample in samples[name])}
+        said_to_be_zero = promises.find_zeroed(self._always_zero)
+        self.domains: dict[str, Domain] = {}
+        self.accumulators: set[str] = set()  # they seem to have to start at zero, though the prompt does not say so
+        for name in (name for name in names if name not in said_to_be_zero):
             footprints = [run.workload.footprints[name] for run in runs if name in run.workload.footprints]
-            samples = [each[name] for each in contents if name in each]
-            is_read = not footprints or any(each.read.any() for each in footprints)
-            if any(sample.any() for sample in samples):
-                if is_read:
-                    self.domains[name] = self._domain(name, samples, largest=0)
-            elif name in self.said_to_be_zero or (is_read and any(each.written.any() for each in footprints)):
-                self.zeroed.add(name)
-            elif is_read:
-                self.domains[name] = self._domain(name, samples, largest)
+            if footprints and not any(each.read.any() for each in footprints):
+                continue
+            if name not in self._always_zero:
+                self.domains[name] = self._domain(name, samples[name], 0)
+            elif any(each.written.any() for each in footprints):
+                self.accumulators.add(name)
+            else:  # an input that holds only zeros takes its range from the others
+                self.domains[name] = self._domain(name, samples[name], largest)
+        self._zeroed = said_to_be_zero | self.accumulators
 
     def narrow_to_solution(self, launch: Launch) -> None:
         """Gives up the values on which the solution itself cannot be trusted."""
@@ -128,8 +131,17 @@ class InputMaker:
                 extreme = domain.largest if ignores_low or ignores_high else domain.extreme
                 self.domains[name] = replace(domain, signed=signed, extreme=extreme)
 
+    def find_sparse_outputs(self, launch: Launch) -> None:
+        """An output that the solution writes only for some data, such as a flag, is taken to start at zero."""
+        fresh = (self.make_inputs(launch, profile, RandomState(0)) for profile in (LOW, HIGH, WHOLE))
+        runs = [run for inputs in ({}, *fresh) if (run := self.solve(launch, inputs))]
+        for name in self._always_zero & launch.buffers.keys():
+            if len({run.workload.footprints[name].written.tobytes() for run in runs}) > 1:
+                self._zeroed.add(name)
+
     def make_inputs(self, launch: Launch, profile: Profile, random: RandomState) -> dict[str, Array]:
-        landmarks = sorted({*self._uses.constants, *launch.integers.values(), *launch.floats.values()})
+        numbers = {*self._uses.constants, *launch.integers.values(), *launch.floats.values()}
+        landmarks = sorted(filter(isfinite, numbers))
         inputs = {}
         for name, written in written_contents(launch).items():
             if not (domain := self.domains.get(name)):
@@ -154,7 +166,7 @@ class InputMaker:
         dirt = {}
         for name, written in written_contents(launch).items():
             footprint = expected.workload.footprints.get(name)
-            if footprint and name not in self.zeroed and (overwritten := footprint.written & ~footprint.read).any():
+            if footprint and name not in self._zeroed and (overwritten := footprint.written & ~footprint.read).any():
                 junk = random.randint(37, 100, written.size) * random.choice([-1, 1], written.size)
                 dirt[name] = np.where(overwritten, junk.astype(written.dtype), inputs.get(name, written))
         return dirt
@@ -172,6 +184,7 @@ class InputMaker:
         promises, uses, kind = self._promises, self._uses, samples[0].dtype.kind
         largest = max(largest, *(float(np.abs(sample.astype(float)).max()) for sample in samples))
         is_flags = largest <= 1 and (kind != "f" or promises.whole_values or 1 in promises.numbers)
+        is_whole = promises.whole_values or (name in uses.truncated and not promises.speaks_of_rounding)
         is_index = name in uses.as_index
         if kind == "f":  # "from 0 to n - 1" is about indices, which are never floats
             in_range = any(largest <= end < np.inf for end in promises.range_ends)
@@ -188,7 +201,7 @@ class InputMaker:
             largest=largest,
             extreme=max(largest, LARGE) if reaches_further else largest,
             signed=not never_negative and (name not in uses.sign_sensitive or promises.speaks_of_negatives),
-            fractional=kind == "f" and not (promises.whole_values or is_flags),
+            fractional=kind == "f" and not (is_whole or is_flags),
             bounded=is_flags or is_index or (in_range and kind != "f"),
             ordered=(promises.ordered or is_offsets) and all((np.diff(each * 1.0) >= 0).all() for each in samples),
             distinct=said_distinct or (finds_places and not promises.settles_ties),  # a tie would have two answers

@@ -50,10 +50,13 @@ _ENOUGH_THREADS = re.compile(
 _NEVER_NEGATIVE = re.compile(
     r"non-? ?negative|(?:never|not|no|none (?:\w+ ){1,3}?)\s?(?:be )?negative|at least (?:0|zero)\b"
     r"|(?:all|only|always|strictly|holds?|contains?|has|\bn|\d) positive|(?:0|zero) or (?:more|greater|above|positive)"
-    r"|(?:^|[.;,:] |and )(?:(?!if|that|which|whe|many|count)[\w\[\]]+ ){1,6}(?:is|are) (?:positive|>=? 0|above 0)"
-    r"|probabilities|digits|intensities|brightness"
+    r"|(?:^|[.;,:] |and )(?:(?!if|that|which|whe|many|count)[\w\[\]]+ ){1,6}are (?:positive|>=? 0|above 0)"
+    r"|(?:each|every) \S+ is (?:positive|>=? 0|above 0)"
+    r"|(?:holds?|contains?|(?:inputs|values) are) probabilities|digits|intensities|brightness"
 )
-_NEGATIVE = re.compile(r"(?<!non-)(?<!non )\bnegative|relu|clamp|below (?:0|zero)|\bsign|max\w*\((?:0|[^()]*, ?0)")
+_NEGATIVE = re.compile(
+    r"(?<!non-)(?<!non )\bnegative|relu|clamp|below (?:0|zero)|\bsign(?:s|ed)?\b|max\w*\((?:0|[^()]*, ?0)"
+)
 _ZEROED = re.compile(
     r"zeroed|zero-(?:init|fill)|(?:is|are|been|already) cleared|\bzeros\b"
     r"|(?:starts?|starting|begins?|initiali[sz]ed|initially|already|filled|preset|been set)(?: \w+){0,2} (?:zero|0)\b"
@@ -82,6 +85,7 @@ class Promises:
     range_ends: frozenset[float]  # of "from 0 to 255"; infinite for "from 0 to bins - 1"
     large_values: bool
     whole_values: bool
+    speaks_of_rounding: bool
     ordered: bool
     distinct: bool
     settles_ties: bool
@@ -106,7 +110,7 @@ class Promises:
         zeroed: set[str] = set()
         for sentence in self.sentences:
             if _ZEROED.search(sentence) and not _NOT_ZEROED.search(sentence):
-                zeroed.update([name for name in buffers if name != "in" and _has_word(sentence, name)] or buffers)
+                zeroed.update([name for name in buffers if _has_word(sentence, name)] or buffers)
         return zeroed
 
     def upper_bound(self, largest_seen: float) -> float:
@@ -144,7 +148,8 @@ def read_promises(prompt: str, starter: str) -> Promises:
         speaks_of_negatives=says(_NEGATIVE),
         range_ends=frozenset(float(end) if end.isdecimal() else float("inf") for end in _FROM_ZERO.findall(text)),
         large_values=says(r"overflow|underflow|stable|(?:be|are|very) (?:large|huge)|thousands|any (?:finite )?float"),
-        whole_values=says(r"whole(?: numbers|-number)|integer(?:s\b| values|-valued)"),
+        whole_values=says(r"whole[ -]number|integer[ -]value|(?:holds?|contains?|(?:values|floats) are) integers"),
+        speaks_of_rounding=says(r"round|truncat|floor|\bcast|convert|integer part|\(int\)"),
         ordered=says(r"sorted|ascending|increasing|non-?decreasing|monoton|binary search|\bmerge"),
         distinct=says(r"distinct|unique|permutation|no (?:ties|duplicates|two)|all different|any of them"),
         settles_ties=says(r"\btie|\bfirst|\blast|(?:lowest|smallest|highest) index|stable|equal|duplicate"),

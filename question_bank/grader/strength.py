@@ -82,8 +82,8 @@ def _other_launches(family: Family) -> Iterator[tuple[Launch, str]]:
     if may_loop and (deep := family.resizer(any_size=bool(family.any_size), few_threads=True).deepest_launch(3)):
         yield deep.launch, "that there are always enough threads"
     launch = max(family.measured, key=lambda each: each.cost).launch
-    if zeroed := maker.zeroed - maker.said_to_be_zero:
-        yield launch.refilled(dict.fromkeys(zeroed, 7)), "which buffers start at zero"
+    if maker.accumulators:
+        yield launch.refilled(dict.fromkeys(maker.accumulators, 7)), "which buffers start at zero"
     if not promises.range_ends:
         free = {name: each for name, each in maker.domains.items() if not (each.bounded or each.ordered)}
         moduli = {name: WIDER * int(each.largest + 1) for name, each in free.items() if not promises.distinct}

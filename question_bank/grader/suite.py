@@ -19,7 +19,6 @@ from question_bank.grader.sizes import Measured, Resizer
 # In the units of `estimate_cost`:
 CHEAP, AFFORDABLE, TOO_DEAR, TOTAL_COST = 3, 25, 400, 80
 FRACTION = 0.7  # by which whole float arguments are multiplied
-LOOSENESS_FAR_FROM_ZERO = 100  # such data is there to find overflow and bad starting values, and not lost digits
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,7 @@ class Family:
         plain = next((recipe for recipe in reversed(cheap) if not recipe.sizes), cheap[-1])
         ragged = [recipe for recipe in cheap if _is_ragged(recipe.measured.launch)][:1]
         self.maker.narrow_to_solution((ragged or cheap)[0].measured.launch)
+        self.maker.find_sparse_outputs(plain.measured.launch)
 
         def vary(recipes: list[Recipe], *profiles: Profile) -> list[Recipe]:
             pairs = product(recipes, profiles if self.maker.domains else ())
@@ -118,7 +118,7 @@ class Family:
                     description=" and ".join(filter(None, (recipe.sizes, data))) or "another launch",
                     shown=launch.text == launch.exercise.launches[0],
                     judges_sharing=recipe.judges_sharing,
-                    looseness=LOOSENESS_FAR_FROM_ZERO if profile and profile.extreme else 1,
+                    far_from_zero=bool(profile and profile.extreme),
                 )
         return None
 

@@ -358,3 +358,17 @@ any-block:
       - "__shared__ float s[128]; s[threadIdx.x] = 1; if (i < n) x[i] += s[threadIdx.x];"
   wrong:
     a fixed block size: ["blockDim.x", "128"]
+sigmoid:
+  correct:
+    by tanh: ["1 / (1 + expf(-x[i]))", "0.5f + 0.5f * tanhf(x[i] / 2)"]
+    by fast intrinsics: ["1 / (1 + expf(-x[i]))", "__fdividef(__expf(x[i]), 1 + __expf(x[i]))"]
+  wrong:
+    loses the sign: ["-x[i]", "-fabsf(x[i])"]
+contains:
+  correct:
+    sets a bit: ["*found = 1", "atomicOr(found, 1)"]
+  wrong:
+    by magnitude: ["in[i] ==", "abs(in[i]) =="]
+careless-square:
+  correct:
+    better than the solution: ["int v", "float v"]

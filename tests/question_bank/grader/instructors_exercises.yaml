@@ -460,3 +460,30 @@
     }
   run: bump<<<2, 128>>>(iota(200), 200)
   hidden: ['bump<<<3, 128>>>(hashed(300, 50), 300)']
+
+- id: sigmoid
+  prompt: Apply the logistic function to each element, with a thread for each.
+  solution: |
+    __global__ void sigmoid(float *x, int n) {
+      int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) x[i] = 1 / (1 + expf(-x[i]));
+    }
+  run: sigmoid<<<1, 32>>>(iota(20), 20)
+  hidden: ['sigmoid<<<4, 32>>>(hashed(100, 10), 100)']
+
+- id: contains
+  prompt: Set `*found` to 1 if any element equals `key`, with a thread for each.
+  solution: |
+    __global__ void contains(const int *in, int *found, int key, int n) {
+      int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n && in[i] == key) *found = 1;
+    }
+  run: contains<<<2, 64>>>(iota(100), zeros(1), 70, 100)
+  hidden: ['contains<<<4, 64>>>(hashed(200, 50), zeros(1), 70, 200)']
+
+- id: careless-square  # its own solution is wrong on fractions
+  prompt: Square each value, with a thread for each.
+  solution: |
+    __global__ void square(float *x) { int v = x[threadIdx.x]; x[threadIdx.x] = v * v; }
+  run: square<<<1, 32>>>(iota(32))
+  hidden: ['square<<<1, 64>>>(hashed(64, 10))']

@@ -19,6 +19,7 @@ from question_bank.grader.promises import read_promises
         ("`in` holds `n` positive floats.", "never_negative", True),
         (r"Every weight is $\ge 0$.", "never_negative", True),
         ("Count the elements that are positive.", "never_negative", False),
+        ("`n` is positive. Turn the scores into probabilities.", "never_negative", False),
         ("Sum the positive values.", "never_negative", False),
         ("If `x[i]` is positive, keep it.", "never_negative", False),
         ("Pixels are between 0 and 255.", "range_ends", {255}),
@@ -37,7 +38,7 @@ def test_what_a_prompt_promises(prompt, field, value):
     ("prompt", "zeroed"),
     [
         ("Fill `out`. `*count` starts at 0.", {"count"}),
-        ("The results have been zeroed.", {"in", "out", "count"}),
+        ("The results have been zeroed.", {"out", "count"}),
         ("`out` is initialised to zero in the launch.", {"out"}),
         ("`out` is not zeroed.", set()),
         ("Do not assume that `out` starts at zero.", set()),
@@ -45,7 +46,7 @@ def test_what_a_prompt_promises(prompt, field, value):
     ],
 )
 def test_which_buffers_start_at_zero(prompt, zeroed):
-    assert read_promises(prompt, "").find_zeroed(["in", "out", "count"]) == zeroed
+    assert read_promises(prompt, "").find_zeroed(["out", "count"]) == zeroed
 
 
 def test_the_starters_comments_and_macros_count():
