@@ -229,6 +229,17 @@ def test_kernels_are_run_again(repair, course_folder):
     assert standing(student) == ("correct", 4)
 
 
+def test_a_regrade_repeats_a_kernels_fresh_tests_and_follows_a_new_promise(repair, course_folder):
+    [kernel] = [each.model_dump() for each in load_course(course_folder).questions if each.kind == "kernel"]
+    fields = kernel | {"id": "faulty", "answer": None}
+    repair.publish(**fields)
+    adds, truncates = (repair.answered(kernel["solution"].replace("= in", new)) for new in ("+= in", "= (int)in"))
+    assert standing(adds)[0] == standing(truncates)[0] == "wrong"
+    repair.publish(**fields | {"prompt": f"{kernel['prompt']} `out` starts at zero."})
+    repair.apply()
+    assert (standing(adds)[0], standing(truncates)[0]) == ("correct", "wrong")
+
+
 def test_an_upgrade_that_moves_a_key_offers_a_regrade(site, student, instructor, course_folder, tmp_path):
     student.finish(student.reach("what-is-a-warp"))
     file = shutil.copytree(course_folder, tmp_path / "course") / "warps" / "questions.yaml"
