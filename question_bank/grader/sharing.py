@@ -21,12 +21,12 @@ def find_sharing_fault(run: Run, solution: Run, starter: Run | None) -> tuple[st
     """A name and a description. `starter` is given if it is right but slow: an answer may keep its algorithm."""
     ours, theirs = solution.workload, run.workload
     outputs = sum(int(np.count_nonzero(each.written)) for each in ours.footprints.values())
-    repeats = 1.5 if solution.blocks > 2 else 0.75  # of each output: doing a job from both ends is let pass
-    if theirs.repeated_stores >= max(repeats * outputs, WARP_SIZE) and not ours.repeated_stores:
-        return "repeated work", f"several blocks work out the same results. {_REPEATED} Does it depend on `blockIdx`?"
     if theirs.steps > max(_most_steps(solution), 2 * starter.workload.steps if starter else 0):
         times = theirs.steps // max(ours.steps, 1)
         return "repeated work", f"the threads load and store {times:,} times as many values as they need. {_REPEATED}"
+    repeats = 1.5 if solution.blocks > 2 else 0.75  # of each output: doing a job from both ends is let pass
+    if theirs.repeated_stores >= max(repeats * outputs, WARP_SIZE) and not ours.repeated_stores:
+        return "repeated work", f"several blocks work out the same results. {_REPEATED} Does it depend on `blockIdx`?"
     if theirs.longest_chain > _longest_chain(run, solution, starter, outputs):
         return "serial work", (
             f"{theirs.longest_chain:,} loads, stores and shuffles have to happen one after another, where "

@@ -89,7 +89,7 @@
   hidden:
     - flip<<<dim3(1, 3), dim3(16, 4)>>>(hashed(77, 61), zeros(77), 7, 11)
     - flip<<<dim3(3, 1), dim3(8, 8)>>>(hashed(192, 89), zeros(192), 24, 8)
-    - flip<<<dim3(3, 4), dim3(8, 4)>>>(hashed(90, 83), hashed(90, 7), 10, 9)
+    - flip<<<dim3(3, 4), dim3(8, 4)>>>(hashed(90, 83), zeros(90), 10, 9)
   hints:
     - Work out a global index for each axis.
     - Pixel (`x`, `y`) is element `y * width + x`. The grid can overhang in both directions.
