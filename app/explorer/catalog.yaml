@@ -22,8 +22,9 @@
 - id: memcpy
   group: From the host
   title: cudaMemcpy
-  about: A copy engine moves the bytes while the CPU waits. The link is far slower than the memory at either end.
+  about: A copy engine moves the bytes. If they go to or from the host, the CPU waits for them.
   build: host_scenes.memcpy
+  note: Only a few kinds of CPU, such as NVIDIA's Grace, reach a GPU by NVLink.
   options:
     direction: {label: Direction, choices: {h2d: To device, d2h: To host, d2d: Within}}
     memory: &memory {label: Host memory, choices: {pinned: Pinned, pageable: Pageable}}
@@ -33,7 +34,7 @@
 - id: streams
   group: From the host
   title: cudaMemcpyAsync
-  about: Cut the work into chunks, one a stream, and one chunk can go out while the next comes in.
+  about: With pinned memory and a stream for each chunk, one chunk can go out while the next comes in.
   build: host_scenes.streams
   options:
     streams: {label: Streams, choices: [1, 2, 4], default: 2}
@@ -42,11 +43,12 @@
 - id: peer
   group: From the host
   title: Peer copy and RDMA
-  about: Devices can write to each other's memory without the host's, if the IOMMU lets them.
+  about: With direct access enabled, one device can write into another's memory with no stop in the host's.
   build: host_scenes.peer
   options:
     route: {label: Route, choices: {pcie: GPU by PCIe, nvlink: GPU by NVLink, rdma: Network}}
-    iommu: {label: IOMMU, choices: {permits: Permits, blocks: Blocks}}
+    access: {label: Direct access, choices: {enabled: Enabled, disabled: Disabled}}
+    iommu: {label: IOMMU, choices: {permits: Passes through, blocks: Translates}}
 
 - id: launch
   group: From the host
@@ -67,7 +69,7 @@
 - id: coalesced
   group: Inside a kernel
   title: Coalesced loads
-  about: When neighbouring lanes read neighbouring floats, one 128-byte line serves the whole warp.
+  about: When neighbouring lanes read neighbouring floats, four or five 32-byte sectors serve the whole warp.
   build: kernel_scenes.gather
   options:
     offset: {label: Offset, choices: [0, 1, 8, 32]}
@@ -75,7 +77,7 @@
 - id: strided
   group: Inside a kernel
   title: Strided loads
-  about: Each lane wants 4 bytes, but memory moves in whole sectors. Spread the lanes out, and most of it is wasted.
+  about: Each lane wants 4 bytes, but memory moves in whole sectors. The further apart the lanes are, the more is wasted, up to a limit.
   build: kernel_scenes.gather
   options:
     stride: {label: Stride, choices: [2, 4, 8, 16, 32], default: 8}
@@ -83,7 +85,7 @@
 - id: tiling
   group: Inside a kernel
   title: Shared-memory tiling
-  about: A block loads a tile of each matrix once, and its threads read it from shared memory many times.
+  about: In the tiled kernel, a block loads a tile of each matrix once, and its threads read it from shared memory many times.
   build: kernel_scenes.tiling
   options:
     kernel: {label: Kernel, choices: {tiled: Tiled, plain: Plain}}
@@ -108,10 +110,11 @@
 - id: atomic
   group: Inside a kernel
   title: An atomic add
-  about: L2 applies the updates to one address one at a time, so fewer bins mean longer queues.
+  about: Updates to one address take turns in L2, and so do updates to addresses that lie close together.
   build: kernel_scenes.atomic
   options:
     bins: {label: Bins, choices: [1, 8, 64, 1024], default: 8}
+    spacing: {label: Counters, choices: {apart: Far apart, packed: Side by side}}
 
 - id: shuffle
   group: Inside a kernel
@@ -142,7 +145,7 @@
   title: A CNN
   about: Four kernels take an image to its class scores.
   build: workloads.cnn
-  note: &small Each stage starts from empty caches, and is far too small to fill the GPU. Its bottleneck says what holds it at this size; its roof says what would hold it at best.
+  note: &small The stages are small, and each starts from empty caches. “Bottleneck” is what limits a stage at this size, and “Roof” is what would limit it at best.
   options:
     side: {label: Image side, choices: [16, 32, 64], default: 32}
     filters: {label: Filters, choices: [4, 8, 16], default: 8}

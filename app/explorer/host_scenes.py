@@ -1,5 +1,6 @@
 """Scenes of the CUDA runtime's calls, timed by the host model."""
 
+from dataclasses import replace
 from typing import Literal
 
 from app.explorer.host_stage import Program, host_stage
@@ -7,7 +8,7 @@ from app.explorer.kernels import run_kernel
 from app.explorer.scene import Stage
 from app.lab.amounts import duration, size
 from sim.models.devices import Device
-from sim.models.host import Copy, Launch, Link, Malloc, Synchronize, host_for, pipeline, play
+from sim.models.host import Copy, Host, Launch, Link, Malloc, Synchronize, host_for, pipeline, play
 from sim.models.timing import Machine
 
 MIB = 2**20
@@ -43,7 +44,15 @@ def memcpy(gpu: Device, direction: Literal["h2d", "d2h", "d2d"], memory: str, mi
         program.holds["pinned" if memory == "pinned" else "pageable"] = size(mib * MIB)
         program.write(f"// host comes from {'cudaMallocHost' if memory == 'pinned' else 'malloc'}")
     program.write(_memcpy(direction, mib), Copy(direction, mib * MIB, memory == "pinned", blocking=True))
-    moral = "The bytes never crossed the link." if direction == "d2d" else "No SM took part, and the CPU was held."
+    timeline = play(program.calls, program.host)
+    if direction == "d2d":
+        moral = "The call returned without waiting. Each byte was read and written, and none crossed the link."
+    elif memory == "pageable":
+        staging = timeline.busy_seconds("staging") / timeline.seconds
+        moral = f"The CPU was held throughout, and its own copy took {staging:.0%} of the time."
+    else:
+        ratio = program.host.memory_rate / program.host.link_rate
+        moral = f"The CPU was held throughout. Device memory is {ratio:.0f} times as fast as this link."
     return [host_stage(program, moral, _link_name(link))]
 
 
@@ -66,20 +75,44 @@ def streams(gpu: Device, streams: int, memory: str) -> list[Stage]:
     program.write("cudaDeviceSynchronize();", calls[-1])
     timeline = play(calls, program.host)
     work = sum(span.end - span.start for span in timeline.spans if span.activity in ("stage", "copy", "kernel"))
-    return [host_stage(program, f"Laid end to end, the copies and kernels come to {duration(work)}.")]
+    if memory == "pageable":
+        overlap = "Nothing overlapped, because a pageable copy holds the CPU until it ends."
+    elif streams == 1:
+        overlap = "Nothing overlapped, because a stream runs in order."
+    else:
+        overlap = "Different streams' work overlapped."
+    return [host_stage(program, f"Laid end to end, the copies and kernels come to {duration(work)}. {overlap}")]
 
 
-def peer(gpu: Device, route: str, iommu: str) -> list[Stage]:
+def peer(gpu: Device, route: str, access: str, iommu: str) -> list[Stage]:
+    direct = access == "enabled"
     link: Link = "nvlink" if route == "nvlink" else "pcie"
-    program = Program(host_for(gpu, peer_link=link, iommu_permits=iommu == "permits"), holds={"hbm": size(16 * MIB)})
-    if route == "rdma":
+    host = replace(host_for(gpu, peer_link=link, iommu_permits=iommu == "permits"), peer_access=direct)
+    program = Program(host, holds={"hbm": size(16 * MIB)})
+    if route != "rdma":
+        program.write("cudaDeviceEnablePeerAccess(1, 0);" if direct else "// peer access is not enabled")
+        program.write("cudaMemcpyPeer(theirs, 1, ours, 0, 16 << 20);", Copy("peer", 16 * MIB, blocking=True))
+    elif direct:
         program.write("// device is registered with the network card")
         program.write("ibv_post_recv(queue_pair, &into_device, &bad);", Copy("rdma", 16 * MIB))
     else:
-        program.write("cudaDeviceEnablePeerAccess(1, 0);")
-        program.write("cudaMemcpyPeer(theirs, 1, ours, 0, 16 << 20);", Copy("peer", 16 * MIB, blocking=True))
-    moral = "NVLink does not pass the IOMMU." if link == "nvlink" else "On PCIe, the IOMMU decides who may reach whom."
-    return [host_stage(program, moral, _link_name(link))]
+        program.write("// the network card has filled host")
+        program.write(_memcpy("h2d", 16), Copy("h2d", 16 * MIB, blocking=True))
+    return [host_stage(program, _peer_moral(route, host), _link_name(link) if direct else "")]
+
+
+def _peer_moral(route: str, host: Host) -> str:
+    if not host.peer_access:
+        if route == "rdma":
+            return "Without RDMA, this copy comes on top of the network card's own, into host memory."
+        return "Without peer access, the bytes cross PCIe twice, by way of host memory."
+    if route == "nvlink":
+        return "NVLink does not pass the IOMMU."
+    if not host.iommu_permits:
+        return "Nothing arrived. On bare-metal Linux, a direct path over PCIe needs the IOMMU's translation off."
+    if route == "rdma":
+        return "Neither host memory nor the GPU's copy engines took part."
+    return "The bytes crossed PCIe once, with no stop in host memory."
 
 
 def synchronize(gpu: Device, launches: int) -> list[Stage]:
@@ -88,7 +121,8 @@ def synchronize(gpu: Device, launches: int) -> list[Stage]:
     for _ in range(launches):
         program.write(f"gelu<<<{kernel.run.blocks}, 256>>>(in, out);", Launch(kernel.seconds))
     program.write("cudaDeviceSynchronize();", Synchronize())
-    return [host_stage(program, "A timer stopped before the last line would have measured only the queueing.")]
+    queueing = duration(play(program.calls[:-1], program.host).busy_seconds("cpu"))
+    return [host_stage(program, f"A timer stopped before the last line would show only the queueing: {queueing}.")]
 
 
 def _gelu(gpu: Device, n: int) -> Machine:

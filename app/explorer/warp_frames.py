@@ -14,7 +14,7 @@ from app.lab.report import Step
 from app.lab.steps import warp_steps
 from question_bank.wording import counted
 from sim.models.caches import LEVELS, Traffic
-from sim.models.rates import LATENCY
+from sim.models.rates import DRAM_FETCH_BYTES, LATENCY
 from sim.models.timing import Machine
 from sim.record import SECTOR_BYTES
 
@@ -51,7 +51,15 @@ def _is_bookkeeping(step: Step) -> bool:
 
 
 def _single(step: Step) -> Frame:
-    return Frame(step.title, step.say, step.line, _flows(step), _busy([step]), step=step)
+    return Frame(step.title, step.say + _unwanted_sectors(step), step.line, _flows(step), _busy([step]), step=step)
+
+
+def _unwanted_sectors(step: Step) -> str:
+    """Says why HBM bytes rises by more than the sectors that the load touches."""
+    if step.kind != "load" or list(step.served) != ["dram"]:
+        return ""
+    sent = len({address // DRAM_FETCH_BYTES for address in step.addresses}) * DRAM_FETCH_BYTES // SECTOR_BYTES
+    return f" It sends sectors in pairs, so {sent} of them move." if sent > step.served["dram"] else ""
 
 
 def _folded(steps: list[Step], cut_short: bool) -> Frame:

@@ -79,7 +79,8 @@ def run_cnn(gpu: Device, side: int, filters: int) -> Network:
         (1, maps.size // 4),
         side,
     )
-    net.linear("Dense", f"{pooled.size:,} features become {CLASSES} class scores.", pooled, CLASSES)
+    about = f"{pooled.size:,} features become {CLASSES} class scores. One block makes them all, so only one SM works."
+    net.linear("Dense", about, pooled, CLASSES)
     return net
 
 
@@ -121,11 +122,11 @@ def _plain_attention(net: Network, qkv: Array, rows: int) -> Array:
 
 
 def _fused_attention(net: Network, qkv: Array, rows: int) -> Array:
-    tokens, width, warps = len(qkv), qkv.shape[1] // 3, min(rows, 8)
+    tokens, width = len(qkv), qkv.shape[1] // 3
     return net.run(
         "Fused attention",
         "Scores, softmax and values in one kernel. The scores live in registers, and never reach device memory.",
-        f"attention<<<dim3({rows // warps}, {width // HEAD}), dim3(32, {warps})>>>",
+        f"attention<<<dim3({math.ceil(rows / 8)}, {width // HEAD}), dim3(32, 8)>>>",
         {"qkv": qkv},
         (rows, width),
         *(tokens - rows, tokens, width),

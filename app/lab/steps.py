@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from app.lab.amounts import percent
 from app.lab.report import Step
 from question_bank.wording import counted, listed
+from sim.lang.ir import Compute
 from sim.models.caches import LEVELS
 from sim.models.rates import SEQUENCES
 from sim.models.timing import Machine
@@ -14,6 +15,7 @@ from sim.record import BANK_BYTES, LINE_BYTES, SECTOR_BYTES, Event, WarpTrace
 
 FLOATS = ("half", "float", "double")
 LEVEL_NAMES = {"l1": "L1", "l2": "L2", "dram": "device memory"}
+POLYNOMIALS = ("sin", "cos", "sinpi", "cospi", "log", "log2", "log10", "log1p")  # nvcc gives these no SFU instruction
 VERBS = {"load": "read", "store": "write", "atomic": "update"}
 
 
@@ -26,9 +28,9 @@ def warp_steps(machine: Machine, trace: WarpTrace) -> Iterator[Step]:
         last = events[-1]
         outcome = next(outcomes, None) if last.space == "global" else None
         served = {level: getattr(outcome, level) for level in LEVELS if getattr(outcome, level)} if outcome else {}
-        arithmetic = [event.op for event in events if event.kind == "compute" and event.type in FLOATS]
-        flops = sum(2 if op == "fma" else op in ("+", "-", "*") for op in arithmetic)
-        uses_sfu = any(op in SEQUENCES for op in arithmetic)
+        arithmetic = [event for event in events if event.kind == "compute" and event.type in FLOATS]
+        flops = sum(2 if event.op == "fma" else event.op in ("+", "-", "*") for event in arithmetic)
+        uses_sfu = any(event.op in SEQUENCES and not _is_polynomial(event) for event in arithmetic)
         title, say = _arithmetic(events, flops, uses_sfu) if last.kind == "compute" else _describe(last, served)
         yield Step(
             line=last.line,
@@ -62,10 +64,16 @@ def _statements(events: list[Event]) -> Iterator[list[Event]]:
         yield group
 
 
+def _is_polynomial(event: Event) -> bool:
+    return isinstance(event.instruction, Compute) and event.op in POLYNOMIALS and not event.instruction.fast
+
+
 def _arithmetic(events: list[Event], flops: int, uses_sfu: bool) -> tuple[str, str]:
     lanes = events[0].mask.bit_count()
     say = f"The scheduler issues {counted(len(events), 'instruction')} to {counted(lanes, 'lane')}"
     say += f", for {counted(flops * lanes, 'FLOP')}." if flops else "."
+    if op := next((event.op for event in events if _is_polynomial(event)), None):
+        say += f" Once compiled, the accurate `{op}` is about {SEQUENCES[op]} instructions, mostly multiply-adds."
     if uses_sfu:
         return "Special function", f"{say} The special function units take part."
     return "Arithmetic" if any(event.type in FLOATS for event in events) else "Integer arithmetic", say

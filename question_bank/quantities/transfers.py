@@ -183,9 +183,10 @@ def _pageable_copy(megabytes: Amount, gb_per_s: Amount, staging_gb_per_s: Amount
     return Route(megabytes, legs, host.play([host.Copy("h2d", unrounded(megabytes * MEGA), pinned=False)], link))
 
 
-def _peer_copy(megabytes: Amount, gb_per_s: Amount, iommu: Literal["permits", "blocks"]) -> Route:
-    link = replace(link_at(gb_per_s), iommu_permits=iommu == "permits")
-    legs = ["the direct copy"] if link.iommu_permits else ["the copy to host memory", "the copy on to the second GPU"]
+def _peer_copy(megabytes: Amount, gb_per_s: Amount, peer_access: Literal["permits", "blocks"]) -> Route:
+    """`peer_access` says whether the machine lets one GPU reach the other's memory."""
+    link = replace(link_at(gb_per_s), peer_access=peer_access == "permits")
+    legs = ["the direct copy"] if link.peer_access else ["the copy to host memory", "the copy on to the second GPU"]
     return Route(
         megabytes, dict.fromkeys(legs, gb_per_s), host.play([host.Copy("peer", unrounded(megabytes * MEGA))], link)
     )
@@ -195,7 +196,7 @@ ROUTES: Family[Route] = Family(
     "Pageable and peer copies",
     {
         "pageable_copy(megabytes, gb_per_s, staging_gb_per_s)": _pageable_copy,
-        "peer_copy(megabytes, gb_per_s, iommu)": _peer_copy,
+        "peer_copy(megabytes, gb_per_s, peer_access)": _peer_copy,
     },
     (
         Quantity(
@@ -215,7 +216,7 @@ ROUTES: Family[Route] = Family(
                 WrongMethod(
                     "went through the host",
                     lambda s: 2 * elapsed(s.timeline, "ms") if len(s.legs) == 1 else None,
-                    "YOURS is two trips. A permitted peer copy goes straight from one GPU to the other.",
+                    "YOURS is two trips. With peer access, the copy goes straight from one GPU to the other.",
                 ),
             ),
         ),

@@ -34,7 +34,8 @@ class Host:
     staging_rate: float = 12e9  # the CPU's copy between pageable memory and the driver's pinned buffer
     memory_rate: float = 3e12
     nvlink_rate: float | None = None  # to a peer GPU; None sends peer copies over the host's link
-    iommu_permits: bool = True  # whether one device on the host's link may address another's memory
+    peer_access: bool = True  # without it, a peer copy goes through host memory
+    iommu_permits: bool = True  # False if it translates addresses, which breaks direct paths on the host's link
     call_seconds: float = 0  # the CPU's time to queue a command
     start_seconds: float = 0  # from the queue to the engine
 
@@ -124,7 +125,7 @@ class Span:
 class HostTimeline:
     spans: list[Span] = field(default_factory=list)
     events: dict[str, float] = field(default_factory=dict)  # when each one happened
-    blocked: dict[int, str] = field(default_factory=dict)  # by call: what the IOMMU stopped, and what came of it
+    blocked: dict[int, str] = field(default_factory=dict)  # by call: why the IOMMU broke it
 
     @property
     def seconds(self) -> float:
@@ -210,16 +211,14 @@ class _Driver:
         match direction:
             case "d2d":
                 return [("copy-device", host.memory_rate / 2)]  # each byte is read and written
+            case "peer" if not host.peer_access:
+                return [outward, inward]
             case "peer" if host.nvlink_rate:
                 return [("copy-device", host.nvlink_rate)]
-            case "peer" if not host.iommu_permits:
+            case "peer" | "rdma" if not host.iommu_permits:
                 self.timeline.blocked[self.index] = (
-                    "The IOMMU does not let one GPU address the other, so the bytes go through host memory."
-                )
-                return [outward, inward]
-            case "rdma" if not host.iommu_permits:
-                self.timeline.blocked[self.index] = (
-                    "The IOMMU does not let the network card address GPU memory, so nothing is copied."
+                    "The IOMMU translates the address, so it no longer leads to the other device. The bytes may be "
+                    "lost or land in the wrong place, with no error."
                 )
                 return []
             case "h2d" | "rdma":

@@ -21,7 +21,13 @@ WALK = """() => {
     return parts.some((part) => x > part.left && x < part.right && y > part.top && y < part.bottom);
   }).map((pulse) => pulse.getAttribute("d"));
 }"""
-VARIATIONS = ["peer?iommu=blocks", "peer?route=rdma", "memcpy?direction=d2d", "streams?memory=pageable&sm=open"]
+VARIATIONS = [
+    "peer?iommu=blocks",
+    "peer?access=disabled",
+    "peer?route=rdma",
+    "memcpy?direction=d2d",
+    "streams?memory=pageable&sm=open",
+]
 
 
 def test_every_scene_plays_to_its_end(visit):

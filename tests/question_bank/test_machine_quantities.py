@@ -28,8 +28,8 @@ def test_the_working_arrives_at_the_host_models_value(count, size, rate, cost, o
     assert arrives(of("copies", "bandwidth", count, size, rate, cost))
     assert arrives(of("pageable_copy", "time", size, rate, count))
     assert arrives(of("offload", "break_even", count / 1000, size, rate, cost + 1))
-    for iommu in ("permits", "blocks"):
-        assert arrives(of("peer_copy", "time", size, rate, iommu))
+    for peer_access in ("permits", "blocks"):
+        assert arrives(of("peer_copy", "time", size, rate, peer_access))
     for streams in (1, count):
         assert arrives(of("pipeline", "speedup", cost, size, other, count, streams))
 

@@ -1,11 +1,12 @@
+// sinf and cosf are long enough to stay a real branch.
 __global__ void branch(const float *in, float *out,
                        int group) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float x = in[i];
   if (i / group % 2 == 0) {
-    x = x * x + 1.0f;
+    x = sinf(x);
   } else {
-    x = 0.5f * x - 1.0f;
+    x = cosf(x);
   }
   out[i] = x;
 }

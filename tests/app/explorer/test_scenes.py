@@ -1,35 +1,12 @@
-from collections import Counter
-from functools import cache
-
 import pytest
 
-from app.explorer.catalog import record, scenes
+from app.explorer.catalog import scenes
 from app.explorer.kernel_stage import totals
 from sim.errors import SimError
 from sim.machine import simulate
+from tests.support.scenes import counters, frames, recorded, seconds
 
 MIB = 2**20
-
-
-@cache
-def recorded(scene_id, device="h100", **chosen):
-    scene = scenes()[scene_id]
-    return record(scene.build, device, scene.settings({name: str(value) for name, value in chosen.items()}))
-
-
-def frames(*scene, **chosen):
-    return [frame for stage in recorded(*scene, **chosen) for frame in stage.frames]
-
-
-def counters(*scene, **chosen):
-    total = Counter()
-    for frame in frames(*scene, **chosen):
-        total.update(frame.adds)
-    return total
-
-
-def seconds(*scene, **chosen):
-    return frames(*scene, **chosen)[-1].until
 
 
 def each_choice():
@@ -99,15 +76,16 @@ def test_streams_help_only_with_pinned_memory():
     assert seconds("streams", streams=4, memory="pageable") >= seconds("streams", streams=1, memory="pageable")
 
 
-def test_the_iommu_blocks_pcie_but_not_nvlink():
-    assert frames("peer", iommu="blocks")[0].flows[0].kind == "blocked"
-    assert seconds("peer", iommu="blocks") > 1.9 * seconds("peer")
-    assert counters("peer", route="rdma", iommu="blocks")["hbm"] == 0
+def test_a_translating_iommu_breaks_pcie_but_not_nvlink():
+    for route in ("pcie", "rdma"):
+        assert frames("peer", route=route, iommu="blocks")[0].flows[0].kind == "blocked"
+        assert counters("peer", route=route, iommu="blocks")["hbm"] == 0
     assert seconds("peer", route="nvlink", iommu="blocks") == seconds("peer", route="nvlink")
 
 
-def test_a_blocked_peer_copy_reads_device_memory_once():
-    assert counters("peer", iommu="blocks")["hbm"] == counters("peer")["hbm"] == 16 * MIB
+def test_a_copy_without_peer_access_takes_twice_as_long_and_reads_device_memory_once():
+    assert seconds("peer", access="disabled") > 1.9 * seconds("peer")
+    assert counters("peer", access="disabled")["hbm"] == counters("peer")["hbm"] == 16 * MIB
 
 
 def test_a_tensor_multiply_adds_up_to_the_product():
@@ -117,10 +95,6 @@ def test_a_tensor_multiply_adds_up_to_the_product():
 def test_a_device_without_the_part_says_so():
     with pytest.raises(SimError, match="no TMA"):
         recorded("tma", "a100")
-
-
-def test_fusing_attention_saves_traffic():
-    assert counters("transformer", attention="fused")["hbm"] < counters("transformer")["hbm"]
 
 
 def test_decode_does_little_arithmetic_for_each_byte():

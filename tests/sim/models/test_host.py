@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -67,14 +68,23 @@ def test_synchronising_one_stream_leaves_the_others_running():
     assert [play([*calls, Synchronize(stream)], HOST).spans[-1].end for stream in (2, None)] == [2, 9]
 
 
-def test_the_iommu_reroutes_a_peer_copy_and_stops_rdma_but_not_nvlink():
+@pytest.mark.parametrize("link", ["pcie", "nvlink"])
+@pytest.mark.parametrize("iommu_permits", [True, False])
+def test_without_peer_access_a_copy_crosses_pcie_twice(link, iommu_permits):
+    host = replace(host_for("h100", peer_link=link, iommu_permits=iommu_permits), peer_access=False)
+    staged = play([Copy("peer", 1e9)], host)
+    assert not staged.blocked
+    assert staged.seconds == pytest.approx(2e9 / host.link_rate, rel=0.01)
+
+
+def test_a_translating_iommu_breaks_direct_copies_over_pcie_but_not_nvlink():
     def copy(direction, **options):
         return play([Copy(direction, 1e9)], host_for("h100", **options))
 
-    assert copy("peer", iommu_permits=False).seconds == pytest.approx(2 * copy("peer").seconds, rel=0.01)
-    assert "through host memory" in copy("peer", iommu_permits=False).blocked[0]
-    stopped = copy("rdma", iommu_permits=False)
-    assert (stopped.busy_seconds("copy-in"), list(stopped.blocked)) == (0, [0])
+    for direction in ("peer", "rdma"):
+        broken = copy(direction, iommu_permits=False)
+        assert [span.activity for span in broken.spans] == ["call"]
+        assert "with no error" in broken.blocked[0]
     direct = copy("peer", peer_link="nvlink", iommu_permits=False)
     assert not direct.blocked
     assert direct.seconds < copy("peer").seconds / 7
