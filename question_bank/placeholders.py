@@ -8,7 +8,7 @@ from fractions import Fraction
 from question_bank.expressions import Value, as_number, round_half_up
 
 MAX_FILLED = 200_000
-EXACT_DIGITS = 7
+EXACT_DIGITS = 7  # a value is written in full if that takes no more digits than this
 ROUNDED_DIGITS = 4
 
 _PLACEHOLDER = re.compile(r"""@@\{|@\{(?P<expression>(?:[^{}:"']|"[^"]*"|'[^']*')*+)(?::(?P<format>[^{}]*+))?\}|@\{""")

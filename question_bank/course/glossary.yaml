@@ -176,7 +176,7 @@
   topic: launch
   definition: >-
     Three sizes, `x`, `y` and `z`, that give a grid or a block its shape. Those left out are 1. Write `dim3(3, 3)`:
-    a bare `(3, 3)` is C's comma operator, and means 3.
+    a bare `(3, 3)` is C's comma operator, and means 3. A block's `z` is at most 64.
 
 - id: global-index
   term: Global index
@@ -243,8 +243,8 @@
   term: Warp group
   topic: warps
   definition: >-
-    Four consecutive warps, starting at a multiple of four, that carry out a large matrix operation together. Hopper
-    introduced them, and data-centre Blackwell uses them too; the `wgmma` instruction is Hopper's alone.
+    Four consecutive warps, starting at a multiple of four, that act together. On Hopper they issue a large matrix
+    multiply, `wgmma`. On data-centre Blackwell one thread issues the multiply, and a warp group reads its result.
 
 - id: independent-thread-scheduling
   term: Independent thread scheduling
@@ -280,7 +280,8 @@
   term: Uniform branch
   topic: divergence
   definition: >-
-    A branch on which all the active lanes of a warp agree. The warp runs one side only, whatever other warps do.
+    A branch on which all the active lanes of a warp agree. The warp runs one side only, whatever other warps do,
+    unless the branch is short enough to be [predicated](term:predication).
 
 - id: lane-efficiency
   term: Lane efficiency
@@ -438,7 +439,7 @@
   topic: memory
   definition: >-
     On-chip memory that the kernel itself fills and reads. Each block gets its own copy, which starts with undefined
-    contents and ends with the block.
+    contents and ends with the block. A block gets at most 48 KiB, unless its kernel opts in to more.
 
 - id: tensor-memory
   term: Tensor memory
@@ -495,7 +496,8 @@
   term: Effective bandwidth
   topic: coalescing
   definition: >-
-    Useful bytes per second. The course estimates it as [η](term:efficiency) × the peak [bandwidth](term:bandwidth).
+    Useful bytes per second. The course estimates it as the sector model's [η](term:efficiency) × the peak
+    [bandwidth](term:bandwidth).
 
 - id: stride
   term: Stride
@@ -509,7 +511,7 @@
   topic: coalescing
   definition: >-
     An address is aligned to $n$ bytes if it is a multiple of $n$. An access must be aligned to its own size, and a
-    warp that starts partway into a line may touch one line more.
+    warp that starts partway into a line or a [sector](term:sector) may touch one more of them.
 
 - id: broadcast
   term: Broadcast
@@ -635,7 +637,8 @@
   topic: host-and-device
   definition: >-
     The unit that translates and checks the addresses that devices use. Its mappings decide which memory a GPU may
-    touch, and its settings can permit or block direct paths between devices.
+    touch. On bare-metal Linux, a direct path between devices over PCIe needs its translation off, or memory can be
+    silently corrupted.
 
 - id: peer-to-peer
   term: Peer-to-peer (P2P)

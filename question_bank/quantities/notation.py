@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+# The working rounds as a prompt's placeholders do, so that a given figure reads the same in both.
+from question_bank.placeholders import EXACT_DIGITS, ROUNDED_DIGITS
+
 BARE_UNITS = {"count": "", "number": "", "fraction": "%"}
 SIGNS = {"us": "µs"}
-EXACT_DIGITS = 6  # a value is written in full if that takes no more digits than this
-ROUNDED_DIGITS = 4
 
 
 def _digits(value: int | Fraction, unit: str) -> tuple[str, bool]:

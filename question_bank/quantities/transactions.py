@@ -197,7 +197,7 @@ def side_by_side(accesses: Accesses) -> str:
     )
     words = (
         "The line model is the classic one, and this course's default. Today's GPUs move 32-byte "
-        "[sectors](term:sector). Both models count traffic, not time."
+        "[sectors](term:sector), so use the sector model to predict bandwidth. Both models count traffic, not time."
     )
     if distinct := distinct_bytes(accesses):
         words += (

@@ -1,4 +1,4 @@
-"""What the bundled course holds, and that its keys cannot be guessed from how they are written."""
+"""What the bundled course holds and claims, and that its keys cannot be guessed from how they are written."""
 
 import re
 from collections import Counter
@@ -11,6 +11,9 @@ from question_bank import markup
 from question_bank.build import build_variants, is_simulated
 from question_bank.course import load_course
 from question_bank.embeds import EMBED, embedded_variant
+from sim.errors import SimError
+from sim.machine import simulate
+from sim.models.devices import device
 
 CORE_ITEMS = {
     "definitions": ["what-is-a-cuda-core", "what-is-a-warp", "what-is-an-sm", "what-is-simt", "what-is-occupancy"],
@@ -200,3 +203,82 @@ def test_the_simulator_finds_the_faulty_lines():
         for variant in variants_of(question.id):
             is_faulty = variant.parts[0].keys != ("none",)
             assert is_faulty == ("The simulator ran this kernel, and found" in variant.explanation), question.id
+
+
+def every_variant(*kinds):
+    questions = of_kind(*kinds) if kinds else course().questions
+    return [(question, variant) for question in questions for variant in variants_of(question.id)]
+
+
+def lesson(name):
+    return " ".join(next(topic.lesson for topic in course().topics if topic.id == name).split())
+
+
+def numbers_in(text):
+    return {float(each) for each in re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d)(\{,\}|,)(?=\d{3})", "", text))}
+
+
+def test_the_working_uses_a_prompts_figures_as_they_are_given():
+    for question, variant in every_variant("numeric"):
+        given = numbers_in(variant.prompt)
+        worked = numbers_in(" ".join(step.working for step in variant.steps)) - given
+        rounded_otherwise = [(a, b) for a in given for b in worked if a % 1 and b == pytest.approx(a, rel=0.002)]
+        assert not rounded_otherwise, question.id
+
+
+def test_an_explanation_that_gives_the_line_model_also_gives_the_sector_model():
+    for question, variant in every_variant():
+        if re.search("η|line model", variant.explanation):
+            assert "sector" in variant.explanation, question.id
+
+
+def test_only_the_sector_model_predicts_bandwidth():
+    assert not [each.id for each in course().questions if "line_bandwidth" in each.model_dump_json()]
+    for variant in variants_of("effective-bandwidth-of-a-strided-read"):
+        peak = device(variant.givens["gpu"]).memory_gb_per_s
+        assert variant.parts[0].key * min(int(variant.givens["stride"]), 8) == peak
+
+
+def test_an_offset_costs_a_sector_only_if_it_starts_inside_one():
+    for variant in variants_of("offset-argument"):
+        sectors, eta = (5, 80) if int(variant.givens["offset"]) % 8 else (4, 100)
+        assert f"touches {sectors} of them, so the sector model gives {eta}%" in variant.explanation
+
+
+def test_an_else_that_teaches_divergence_is_too_long_to_be_predicated():
+    """nvcc 13.0 at -O3 keeps a jump round each of these functions, and none round a few adds or multiplies."""
+    sources = {variant.launch.source for each, variant in every_variant("numeric") if each.topic == "divergence"}
+    arms = [arm for source in sources if "else" in source for arm in source.partition("if (")[2].split("else")]
+    assert len(arms) >= 4
+    assert all(re.search(r"\b(sinf|cosf|tanf)\(", arm) for arm in arms)
+
+
+def test_shared_memory_that_a_question_counts_is_read_after_a_barrier():
+    """Otherwise nvcc keeps the value in a register, and the access that the question asks about is gone."""
+    for question, variant in every_variant("numeric"):
+        source = variant.launch.source if variant.launch else ""
+        for name in re.findall(r"__shared__ \w+ (\w+)", source):
+            assert f"{name}[" in source.partition("__syncthreads()")[2], question.id
+
+
+def test_the_lessons_limits_are_the_simulators():
+    def declare(floats):
+        return simulate(f"__global__ void k() {{ __shared__ float s[{floats}]; s[0] = 1; }}", "k<<<1, 1>>>()").run
+
+    def stack(z):
+        return simulate("__global__ void k() {}", f"k<<<1, dim3(1, 1, {z})>>>()").run
+
+    assert "at most 48 KiB" in lesson("shared-memory") and not declare(48 * 256).findings
+    with pytest.raises(SimError, match="shared"):
+        declare(48 * 256 + 1)
+    assert "| 1,024 | 1,024 | 64 | 1,024 |" in lesson("launch") and not stack(64).findings
+    assert [finding.kind for finding in stack(65).findings] == ["invalid-launch"]
+
+
+def test_peer_access_and_not_the_iommu_decides_a_peer_copys_path():
+    for variant in variants_of("peer-copy-time"):
+        trips = 2 if "**not enabled**" in variant.prompt else 1
+        assert variant.parts[0].key == pytest.approx(
+            trips * float(variant.givens["megabytes"]) / float(variant.givens["rate"])
+        )
+        assert "IOMMU" not in variant.prompt and "silently corrupted" in variant.explanation

@@ -54,14 +54,15 @@
     - text: It is the useful bytes divided by the bytes moved.
       right: true
     - text: It is the useful bytes divided by the time that they take.
-      say: That is the effective bandwidth, which is η × the peak.
+      say: That is the effective bandwidth, which is measured in GB/s.
     - text: It is the bytes moved divided by the useful bytes.
       say: That is upside down, and would be 1 or more.
     - text: It is the cache hits divided by the loads made.
       say: That is a hit rate. η is about how much of each transaction is wanted.
   explanation: >-
-    [η](term:efficiency) = useful bytes ÷ (transactions × 128): bytes over bytes. Multiply it by the peak bandwidth to
-    estimate the [effective bandwidth](term:effective-bandwidth), which does have units.
+    [η](term:efficiency) = useful bytes ÷ (transactions × 128): bytes over bytes. The sector model has 32 in place of
+    128. Multiply its η by the peak bandwidth to estimate the [effective bandwidth](term:effective-bandwidth), which does
+    have units.
 
 - id: why-coalescing-is-per-warp
   kind: choice
@@ -113,7 +114,8 @@
   explanation: >-
     This is a [broadcast](term:broadcast): one line is fetched, and the value goes to all lanes. They asked for $32
     \times 4 = 128$ bytes and 128 moved, so [η](term:efficiency) is 100%. Counting distinct bytes would give 3.125%, but
-    either way it is one transaction. It is scattered reads that hurt.
+    either way it is one transaction. The sector model has one [sector](term:sector), and also gives 100%. It is
+    scattered reads that hurt.
 
 - id: stride-argument
   kind: error-spot
@@ -171,8 +173,9 @@
   pictures: [loads.lines]
   explanation: >-
     Lanes are @{4 * stride} bytes apart, so the warp touches @{stride} [lines](term:cache-line) to get 128 useful bytes,
-    and [η](term:efficiency) is $1/@{stride}$. At a [stride](term:stride) of 32 that is 3.125%, or 32 times the traffic.
-    Traffic is not quite time: an H100 slows about 18 times there.
+    and [η](term:efficiency) is $1/@{stride}$. Today's GPUs move only the @{loads.sectors} [sectors](term:sector) that
+    are touched, so the sector model gives @{loads.sector_efficiency:%}%. Traffic is not quite time: at a
+    [stride](term:stride) of 32 the two models say 32 and 8 times the traffic, and an H100 slows about 18 times.
 
 - id: offset-argument
   kind: error-spot
@@ -231,7 +234,9 @@
   pictures: [loads.lines]
   explanation: >-
     [Lines](term:cache-line) are fixed in memory, and do not slide to fit a request. A run of 128 bytes takes one if it
-    is [aligned](term:alignment) to 128 bytes, and two if it is not.
+    is [aligned](term:alignment) to 128 bytes, and two if it is not. That is the line model's count, and not the cost on
+    today's GPUs, which move [sectors](term:sector). This read touches @{loads.sectors} of them, so the sector model
+    gives @{loads.sector_efficiency:%}%@{': the offset costs nothing' if offset % 8 == 0 else ''}.
 
 - id: lane-order-is-free
   kind: true-false
@@ -290,7 +295,8 @@
   explanation: >-
     From a stride of 8 on, each lane uses 4 bytes of its own [sector](term:sector), so [η](term:efficiency) stays at
     12.5%. The line model goes on falling, to 3.125% at 32. There the sector model counts 8 times the traffic of a
-    stride of 1, and the line model 32 times. An H100 takes 18 times as long.
+    stride of 1, and the line model 32 times. An H100 takes 18 times as long, mostly because its DRAM sends sectors in
+    pairs.
 
 - id: rows-and-columns-argument
   kind: error-spot
@@ -362,7 +368,7 @@
     - In each layout, how far is one particle's `x` from the next one's?
   explanation: >-
     A [structure of arrays](term:aos-and-soa) makes the `x` values contiguous, for η = 100%. An array of structures
-    reads them at a [stride](term:stride) of 4, for 25%.
+    reads them at a [stride](term:stride) of 4, for 25%. The line model and the sector model agree on both.
 
 - id: spot-the-vector-load
   kind: error-spot
@@ -401,6 +407,7 @@
       answer: none
       explanation: >-
         Thread 0 starts @{4 * skip} bytes in, a multiple of 16, so each `float4` has the [alignment](term:alignment)
-        that it needs. Starting partway into a [line](term:cache-line) costs a transaction, but is no error.
+        that it needs. Starting partway into a [line](term:cache-line) is no error, and costs little: @{loads.lines}
+        lines in place of 4, but only @{loads.sectors} [sectors](term:sector) in place of 16.
   hints:
     - A `float4` is 16 bytes. At which byte does thread 0's start?

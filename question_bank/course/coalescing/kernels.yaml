@@ -68,7 +68,7 @@
     - Which of `threadIdx.x` and `threadIdx.y` changes from lane to lane?
   explanation: >-
     A [warp](term:warp) runs along `threadIdx.x`, so x has to follow the index that is contiguous in memory: the column.
-    Swapping the two takes [η](term:efficiency) from 3.125% to 100%.
+    Swapping the two takes [η](term:efficiency) from 3.125% to 100%, or from 12.5% in the sector model.
 
 - id: fix-interleaved-points
   kind: kernel

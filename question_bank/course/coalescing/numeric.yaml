@@ -53,7 +53,8 @@
     In the line model, where memory moves in whole 128-byte lines, what is the efficiency η of its load of `in`?
   answer: loads.line_efficiency
   explanation: |
-    η has no unit: it is bytes over bytes. It is at its worst, 1/32, once every lane has a line to itself. See
+    η has no unit: it is bytes over bytes. In the line model it is at its worst, 1/32, once every lane has a line to
+    itself. See
     [Coalescing](lesson:coalescing).
 
 - id: bytes-moved-by-a-strided-read
@@ -129,7 +130,8 @@
     In the sector model, where memory moves in whole 32-byte sectors, what is the efficiency η of its load of `in`?
   answer: loads.sector_efficiency
   explanation: |
-    At stride 32 the line model gives 32× the traffic, and the sector model 8×. An H100 measures 18× the time. See
+    At stride 32 the line model gives 32× the traffic, and the sector model 8×. An H100 measures 18× the time,
+    mostly because its DRAM sends sectors in pairs. See
     [Coalescing](lesson:coalescing).
 
 - id: lines-of-a-misaligned-read
@@ -152,8 +154,9 @@
     block's loads of `in` take in all?
   answer: loads.lines
   explanation: |
-    Neighbouring addresses are not enough: [alignment](term:alignment) counts too. In practice a cache often serves
-    the line that two warps share, so this costs less time than it seems to. See [Coalescing](lesson:coalescing).
+    Neighbouring addresses are not enough: [alignment](term:alignment) counts too. The line model overstates it,
+    though. An offset costs each warp at most one more sector, and none if it is a multiple of 8 floats. See
+    [Coalescing](lesson:coalescing).
 
 - id: efficiency-of-a-shared-address
   kind: numeric
@@ -230,19 +233,20 @@
   variants: 12
   given:
     gpu: [t4, v100, a100, rtx4090, h100]
-    stride: [4, 10, 12, 16, 32]
+    stride: [4, 9, 20, 24, 64]
   device: '@{gpu}'
-  run: strided_read<<<1, 32>>>(iota(1024), zeros(32), @{stride}, 0)
+  run: strided_read<<<1, 32>>>(iota(2048), zeros(32), @{stride}, 0)
   prompt: |
     The @{device(gpu).name}'s memory has a peak bandwidth of @{device(gpu).bandwidth} GB/s. In a large kernel, every warp
     reads 32 floats that are @{stride} elements apart, starting on a 128-byte boundary, and uses nothing else in those
     lines.
 
-    In the line model (128-byte lines), what is the effective bandwidth of these loads, in GB/s?
-  answer: loads.line_bandwidth
+    In the sector model (32-byte sectors), what is the effective bandwidth of these loads, in GB/s?
+  answer: loads.sector_bandwidth
   explanation: |
     Memory is as busy as ever, but mostly with bytes that nobody wants. η is the ratio, and effective bandwidth is the
-    rate. See [Coalescing](lesson:coalescing).
+    rate. Take it as an upper bound: an H100 comes within 6% of it at strides of 2, 4 and 8, and gets about half of it at
+    16 and 32, because its DRAM sends sectors in pairs. See [Coalescing](lesson:coalescing).
 
 - id: sectors-by-element-size
   kind: numeric

@@ -44,10 +44,10 @@
       prompt: Each `if` with an `else` makes a warp run both sides.
       answer: false
   reasons:
-    - text: A warp runs both sides only when its own active lanes disagree.
+    - text: A warp diverges only when its own active lanes disagree.
       right: true
-    - text: A warp issues both sides of a branch, and picks a result afterwards.
-      say: If no lane wants a side, the warp can jump over it.
+    - text: A warp issues both sides, however long, and picks a result afterwards.
+      say: Only very short sides are run that way. A warp jumps over a long side that no lane wants.
     - text: A branch predictor guesses the side, so a regular pattern is free.
       say: An SM has no branch predictor. What matters is agreement within a warp.
     - text: A branch diverges when the threads of a block do not all agree.
@@ -66,10 +66,10 @@
   level: 2
   cases:
     - name: true-1
-      prompt: If warp 0 takes the `if` and warp 1 takes the `else`, neither issues the other's instructions.
+      prompt: If warp 0 takes a long `if` and warp 1 its long `else`, neither issues the other's instructions.
       answer: true
     - name: false-1
-      prompt: If warp 0 takes the `if` and warp 1 takes the `else`, each sits masked through the other's path.
+      prompt: If warp 0 takes a long `if` and warp 1 its long `else`, each sits masked through the other's path.
       answer: false
   reasons:
     - text: Each warp has its own place in the code, and is scheduled separately.
@@ -82,7 +82,8 @@
       say: There is one copy of the code. Each warp keeps its own position in it.
   explanation: >-
     [Divergence](term:divergence) exists only inside a [warp](term:warp). So a common cure is to arrange the work so
-    that the threads that go the same way are neighbours.
+    that the threads that go the same way are neighbours. That pays only for long paths: the compiler
+    [predicates](term:predication) short ones, and then every warp issues both.
 
 - id: why-branches-cost
   kind: choice

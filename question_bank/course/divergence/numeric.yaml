@@ -59,7 +59,9 @@
       say: '@{yours} has every warp run both arms. A warp whose lanes all agree skips the other arm.'
   explanation: |
     A warp with all its lanes below the limit makes 3 passes, one with none makes 1, and only a warp that straddles it
-    makes all 4. See [Divergence](lesson:divergence).
+    makes all 4. Each of these functions is dozens of instructions, so the compiler keeps the jump. Arms of only a few
+    instructions would be [predicated](term:predication), and every warp would issue both. See
+    [Divergence](lesson:divergence).
 
 - id: warps-split-by-a-branch
   kind: numeric
@@ -74,9 +76,9 @@
     __global__ void stripes(float *x, int run) {
       int t = threadIdx.x;
       if (t / run % 2 == 0)
-        x[t] = 1.0f;
+        x[t] = sinf(x[t]);
       else
-        x[t] = 2.0f;
+        x[t] = cosf(x[t]);
     }
   run: stripes<<<1, @{threads}>>>(zeros(@{threads}), @{run})
   prompt: |
@@ -117,7 +119,7 @@
       int mine = t / group % tasks;
       for (int task = 0; task < tasks; task++)
         if (task == mine)
-          x[t] += task;  // the work
+          x[t] = sinf(x[t]);  // the work
     }
   run: serve<<<1, 32>>>(iota(32), @{row.group}, @{row.tasks})
   prompt: |

@@ -137,7 +137,7 @@
         - text: A network card fills a pinned buffer for the GPU.
           say: That is the staged path, which it avoids.
         - text: A device reaches any memory, despite the IOMMU.
-          say: IOMMU settings can block the direct path.
+          say: An IOMMU that translates addresses breaks the direct path.
     - name: peer
       prompt: >-
         Two GPUs in one machine cannot get peer access to each other. What happens to a `cudaMemcpyPeer` between them?
@@ -154,8 +154,9 @@
     - A direct path has no stop in host memory. Which part decides whether a device may use an address?
   explanation: >-
     [Peer-to-peer](term:peer-to-peer) copies join two GPUs, and [GPUDirect RDMA](term:rdma) joins a GPU to a device such
-    as a network card. Both avoid host memory, but only where the machine's layout and its [IOMMU](term:iommu) settings
-    allow.
+    as a network card. Both avoid host memory, where the machine's layout allows. Without peer access, a copy goes
+    through the host. The [IOMMU](term:iommu) gives no such fallback: on bare-metal Linux it must not translate
+    addresses, or a direct copy over PCIe can corrupt memory.
 
 - id: batch-small-copies
   kind: choice

@@ -62,15 +62,17 @@
   given:
     megabytes: [100, 300, 500, 800, 1200]
     rate: [12.5, 25, 50]
-    iommu: [permits, blocks]
+    iommu: [permits, blocks]  # peer access; stored answers find their variant by this name
   prompt: |
     `cudaMemcpyPeer` sends @{megabytes} MB from one GPU to another. Each has a PCIe link that moves @{rate} GB/s, and
-    there is no NVLink. The IOMMU **@{iommu}** direct access from one GPU to the other. If the bytes travel in one
-    piece and fixed costs are too small to count, how long does the copy take? (1 MB is 10⁶ bytes.)
+    there is no NVLink. Peer access between them is **@{'enabled' if iommu == 'permits' else 'not enabled'}**. If the
+    bytes travel in one piece and fixed costs are too small to count, how long does the copy take? (1 MB is 10⁶ bytes.)
   answer: peer_copy(megabytes, rate, iommu).time
   explanation: |
-    A peer copy succeeds either way. Without direct access the driver sends the bytes to host memory and out again, so
-    a blocked path shows up as a slow copy and not as an error. See [Host and device](lesson:host-and-device).
+    The copy works with or without [peer access](term:peer-to-peer). Without it, the driver sends the bytes to host
+    memory and out again, so a missing `cudaDeviceEnablePeerAccess` shows up as a slow copy and not as an error. With
+    it, on bare-metal Linux, the [IOMMU](term:iommu) must be off, or device memory can be silently corrupted.
+    See [Host and device](lesson:host-and-device).
 
 - id: stream-pipeline-time
   kind: numeric

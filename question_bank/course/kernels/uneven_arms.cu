@@ -2,11 +2,11 @@ __global__ void uneven_arms(float *x, int limit) {
   int t = threadIdx.x;
   float v = x[t];
   if (t < limit) {
-    v = v * v;     // A
-    v = v + 1.0f;  // B
-    v = v * 0.5f;  // C
+    v = sinf(v);  // A
+    v = cosf(v);  // B
+    v = sinf(v);  // C
   } else {
-    v = v - 1.0f;  // D
+    v = tanf(v);  // D
   }
   x[t] = v;
 }

@@ -112,8 +112,8 @@
   hints:
     - What is the value of `(a, b)` in plain C?
   explanation: >-
-    `(@{x}, @{y})` is C's comma operator, whose value is @{y}. It compiles, and silently launches too few threads. For a
-    2D [block](term:block), write [dim3](term:dim3): `dim3(@{x}, @{y})`.
+    `(@{x}, @{y})` is C's comma operator, whose value is @{y}. It compiles and launches too few threads. nvcc only
+    warns that an expression has no effect. For a 2D [block](term:block), write [dim3](term:dim3): `dim3(@{x}, @{y})`.
 
 - id: overhang-is-normal
   kind: true-false
@@ -321,7 +321,8 @@
       say: 'Nothing is padded to a square: `dim3(512, 2)` is a legal block.'
   explanation: >-
     [dim3](term:dim3) saves you index arithmetic on images and volumes. The hardware sees $x \cdot y \cdot z$ threads,
-    which may not exceed 1,024 in a [block](term:block) (PTX calls it a CTA).
+    which may not exceed 1,024 in a [block](term:block) (PTX calls it a CTA). One side has a limit of its own: $z$ is at
+    most 64.
 
 - id: spot-the-image-index
   kind: error-spot

@@ -315,4 +315,4 @@
           say: '@{yours} would be right for bare brackets. Here `dim3` makes a block of @{x} × @{y}.'
   explanation: |
     Only [`dim3(@{x}, @{y})`](term:dim3) is a block of @{x} × @{y}. A bare `(@{x}, @{y})` is C's comma operator, which
-    drops the @{x} and gives @{y}. See [Kernels, grids and blocks](lesson:launch).
+    drops the @{x} and gives @{y}. nvcc warns that the @{x} has no effect. See [Kernels, grids and blocks](lesson:launch).

@@ -97,10 +97,11 @@
     - text: Shared arrays are taken out of the SM's register file.
       say: Registers and shared memory are separate stores, with separate limits.
   hints:
-    - An H100's SM has 228 KiB of shared memory. How many blocks of 100 KiB fit?
+    - An H100's SM has 228 KiB of shared memory. How many blocks of 40 KiB fit?
   explanation: >-
-    An SM takes only as many blocks as its [shared memory](term:shared-memory) can hold, so two of 100 KiB fill an
-    H100's. If those blocks have 128 threads, [occupancy](term:occupancy) is 8 warps of 64.
+    An SM takes only as many blocks as its [shared memory](term:shared-memory) can hold, so five of 40 KiB fill an
+    H100's. If those blocks have 128 threads, [occupancy](term:occupancy) is 20 warps of 64. A declared array can have
+    at most 48 KiB, and [more takes an opt-in](lesson:shared-memory).
 
 - id: why-registers-limit-occupancy
   kind: choice

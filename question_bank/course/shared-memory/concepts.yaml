@@ -209,6 +209,30 @@
     Down a column, the stride is the length of a row, and the [conflict](term:bank-conflict) has degree gcd(row length,
     32). So [padding](term:padding) has to make the rows an odd number of words long: 33 is the least that does.
 
+- id: shared-memory-past-48-kib
+  kind: choice
+  topic: shared-memory
+  title: A very large tile
+  level: 3
+  given:
+    kib: [64, 100, 160]
+  prompt: An H100's SM has 228 KiB of shared memory. How can one block get a tile of @{kib} KiB?
+  options:
+    - text: Opt in with `cudaFuncSetAttribute`, and give the size at launch.
+      right: true
+    - text: Declare `__shared__ float tile[@{kib * 256}]`, and compile it for that GPU.
+      say: Declared arrays are limited to 48 KiB in all, so that does not compile.
+    - text: Give the size at launch, as the third value, and do nothing else.
+      say: Past 48 KiB the launch fails, unless the kernel has opted in.
+    - text: Declare four `__shared__` arrays, each of which holds @{kib / 4} KiB.
+      say: The limit of 48 KiB is for all of a kernel's declared arrays together.
+  hints:
+    - One limit applies when the kernel is compiled, and another when it is launched.
+  explanation: >-
+    A block gets at most 48 KiB of [shared memory](term:shared-memory) by default. For more, declare the tile as `extern
+    __shared__`, raise `cudaFuncAttributeMaxDynamicSharedMemorySize` for the kernel, and pass the bytes in the [launch
+    configuration](term:launch-configuration). A larger tile leaves room for fewer blocks on each SM.
+
 - id: blocks-can-cooperate
   kind: choice
   topic: shared-memory

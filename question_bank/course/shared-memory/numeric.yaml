@@ -11,6 +11,7 @@
       __shared__ float s[2048];
       int t = threadIdx.x;
       s[t * stride] = t;
+      __syncthreads();
       out[t] = s[t * stride];
     }
   run: spread<<<1, 32>>>(zeros(32), @{stride})
@@ -39,6 +40,7 @@
       __shared__ float tile[32][@{width}];
       int t = threadIdx.x;
       tile[t][5] = t;
+      __syncthreads();
       out[t] = tile[t][5];
     }
   run: column<<<1, 32>>>(zeros(32))
@@ -233,12 +235,14 @@
   derive:
     y: 32 / x
   source: |
-    __global__ void flip(const float *in) {
+    __global__ void flip(const float *in, float *out) {
       __shared__ float tile[32][@{width}];
       int x = threadIdx.x, y = threadIdx.y;
       tile[x][y] = in[y * 32 + x];
+      __syncthreads();
+      out[y * 32 + x] = tile[blockDim.x - 1 - x][y];
     }
-  run: flip<<<1, dim3(@{x}, @{y})>>>(iota(128))
+  run: flip<<<1, dim3(@{x}, @{y})>>>(iota(128), zeros(128))
   prompt: |
     One block of shape `dim3(@{x}, @{y})`, which is one warp, runs this kernel. Shared memory has 32 banks, each 4 bytes
     wide.

@@ -357,10 +357,10 @@
   level: 3
   cases:
     - name: true-1
-      prompt: Data-centre Blackwell GPUs use warp groups, although they lack Hopper's `wgmma` instruction.
+      prompt: A warp group issues a large matrix multiply on Hopper, but one thread does on data-centre Blackwell.
       answer: true
     - name: false-1
-      prompt: Warp groups exist on Hopper and on no later GPU.
+      prompt: A warp group issues a large matrix multiply on Hopper, and on data-centre Blackwell as well.
       answer: false
     - name: true-2
       prompt: A block of 256 threads on an H100 holds only two warp groups.
@@ -369,14 +369,15 @@
       prompt: 'On an H100, warp groups replace warps: each instruction is issued to 128 threads.'
       answer: false
   reasons:
-    - text: From Hopper on, four consecutive warps can act together for some matrix operations.
+    - text: Four consecutive warps act together for `wgmma`, an instruction that is Hopper's alone.
       right: true
     - text: From Hopper on, the schedulers have been widened to 128 lanes each.
       say: Schedulers still issue to warps of 32.
-    - text: A warp group is defined by `wgmma`, and exists just where that does.
-      say: '`wgmma` is Hopper''s alone, but Blackwell''s tensor memory is also worked by warp groups.'
+    - text: Later GPUs keep Hopper's matrix instructions, so they all multiply alike.
+      say: Data-centre Blackwell lacks `wgmma`. It has another multiply, which one thread issues.
     - text: A warp group is any set of warps that happen to share a scheduler.
       say: It is four consecutive warps of a block, starting at a multiple of four.
   explanation: >-
-    A [warp group](term:warp-group) is 128 threads that cooperate on a large [tensor-core](term:tensor-core) multiply,
-    and a block can have several. Ordinary instructions are still issued warp by warp.
+    A [warp group](term:warp-group) is 128 threads, and a block can have several. On Hopper they issue a large
+    [tensor-core](term:tensor-core) multiply together. On data-centre Blackwell one thread issues it, and a warp group
+    reads the result from [tensor memory](term:tensor-memory). Ordinary instructions are still issued warp by warp.

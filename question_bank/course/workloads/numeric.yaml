@@ -70,7 +70,7 @@
   cases:
     - name: fp32
       given: {unit: fp32, words: FP32 lanes}
-      derive: {peak: 'round(100 * device(gpu).peak_fp32) / 100'}
+      derive: {peak: device(gpu).peak_fp32}
     - name: tensor
       given: {unit: tensor, words: tensor cores}
       derive: {peak: device(gpu).peak_tensor}
@@ -95,7 +95,7 @@
     bytes: [8, 12, 16]
   prompt: |
     For each element, a kernel does @{flops} FLOPs and moves @{bytes} bytes to or from device memory. The
-    @{device(gpu).name} peaks at @{device(gpu).peak_fp32:2} TFLOP/s and @{device(gpu).bandwidth} GB/s.
+    @{device(gpu).name} peaks at @{device(gpu).peak_fp32} TFLOP/s and @{device(gpu).bandwidth} GB/s.
 
     In the roofline model, what is the highest rate that the kernel can reach, in TFLOP/s?
   answer: roofline(gpu, flops, bytes).attainable
@@ -115,7 +115,7 @@
     megabytes: [100, 300, 800]
   prompt: |
     A kernel does @{gigaflops} × 10⁹ FLOPs, and moves @{megabytes} × 10⁶ bytes to or from device memory. The
-    @{device(gpu).name} peaks at @{device(gpu).peak_fp32:2} TFLOP/s and @{device(gpu).bandwidth} GB/s.
+    @{device(gpu).name} peaks at @{device(gpu).peak_fp32} TFLOP/s and @{device(gpu).bandwidth} GB/s.
 
     In the roofline model, what is the least time that it can take, in µs?
   answer: roofline(gpu, gigaflops * 1e9, megabytes * 1e6).time
@@ -302,7 +302,7 @@
     bound: roofline(gpu, flops, bytes).bound
   prompt: |
     For each element, a kernel does @{flops} FLOPs and moves @{bytes} bytes to or from device memory. It runs at the
-    roofline of the @{device(gpu).name}: @{device(gpu).peak_fp32:2} TFLOP/s and @{device(gpu).bandwidth} GB/s.
+    roofline of the @{device(gpu).name}: @{device(gpu).peak_fp32} TFLOP/s and @{device(gpu).bandwidth} GB/s.
 
     Which of these would make it faster, by itself?
   ordered: true
