@@ -73,7 +73,7 @@ def _arithmetic(events: list[Event], flops: int, uses_sfu: bool) -> tuple[str, s
     say = f"The scheduler issues {counted(len(events), 'instruction')} to {counted(lanes, 'lane')}"
     say += f", for {counted(flops * lanes, 'FLOP')}." if flops else "."
     if op := next((event.op for event in events if _is_polynomial(event)), None):
-        say += f" Once compiled, the accurate `{op}` is about {SEQUENCES[op]} instructions, mostly multiply-adds."
+        say += f" The accurate `{op}` counts as one here, but compiles to about {SEQUENCES[op]}, mostly multiply-adds."
     if uses_sfu:
         return "Special function", f"{say} The special function units take part."
     return "Arithmetic" if any(event.type in FLOATS for event in events) else "Integer arithmetic", say

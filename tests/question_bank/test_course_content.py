@@ -271,7 +271,7 @@ def test_the_lessons_limits_are_the_simulators():
     assert "at most 48 KiB" in lesson("shared-memory") and not declare(48 * 256).findings
     with pytest.raises(SimError, match="shared"):
         declare(48 * 256 + 1)
-    assert "| 1,024 | 1,024 | 64 | 1,024 |" in lesson("launch") and not stack(64).findings
+    assert "| z | 64 |" in lesson("launch") and not stack(64).findings
     assert [finding.kind for finding in stack(65).findings] == ["invalid-launch"]
 
 
