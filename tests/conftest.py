@@ -37,7 +37,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--browser-database", choices=["sqlite", "postgresql"], default="sqlite", help="what browser tests run on"
     )
-    parser.addoption("--terms", type=int, default=6, help="how many terms tests/app/test_term.py plays")
+    parser.addoption("--terms", type=int, default=8, help="how many terms tests/app/test_term.py plays")
     parser.addoption("--term-seed", type=int, default=0, help="which terms it plays")
 
 

@@ -65,7 +65,9 @@ class Authoring(World):
 
     @step(which=QUESTION, status=st.sampled_from(["held", "live", "live", "retired"]))
     def set_status(self, which, status):
-        klass, question = which
+        self.change_status(*which, status)
+
+    def change_status(self, klass, question, status):
         ok(self.instructor.api("PATCH", f"{klass.home}/questions/{question.slug}", {"status": status}))
         question.status = status
 
@@ -76,6 +78,9 @@ class Authoring(World):
 
     @step(klass=CLASS, new=st.integers(0, 3), overdue=st.integers(1, 3))
     def set_daily_limits(self, klass, new, overdue):
+        self.change_limits(klass, new, overdue)
+
+    def change_limits(self, klass, new, overdue):
         ok(self.instructor.post(f"{klass.home}/pacing/limits", new_per_day=new, backlog_per_day=overdue))
 
     @step(klass=CLASS, topic=TOPIC, days=st.integers(0, 16))

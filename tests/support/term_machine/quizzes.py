@@ -100,8 +100,9 @@ class Quizzes(World):
         if hands_in:
             self.hand_paper_in(paper)
 
-    @step(paper=PAPER, position=st.integers(1, 2), typed=TYPED)
-    def change_an_answer(self, paper, position, typed):
+    @step(paper=PAPER, position=st.integers(1, 2), typed=TYPED, seconds_later=st.sampled_from([-30, 0, 600]))
+    def change_an_answer(self, paper, position, typed, seconds_later):
+        self.move_clock(timedelta(seconds=seconds_later))
         self.save(paper, min(position, len(paper.answers)), typed)
 
     @step(paper=PAPER)
@@ -114,6 +115,8 @@ class Quizzes(World):
         reply = paper.student.api("PUT", f"{self.path_of(paper)}/answers/{position}", {"answer": typed})
         if reply.status_code == 200:
             answer.typed = typed
+        else:
+            assert not paper.student.api("GET", self.path_of(paper)).json.get("open"), reply.text
         return reply
 
     def hand_paper_in(self, paper):

@@ -79,36 +79,61 @@ class Studying(World):
     def answer_in_an_old_tab(self, answer, knowledge):
         self.send_answer(answer, knowledge)
 
+    @step(student=STUDENT, change=st.sampled_from(["hold", "no new ones", "overnight", "clock back"]))
+    def be_interrupted(self, student, change):
+        """Something changes while a question is on the screen. The student then answers it, or starts again."""
+        if not (answer := self.open_next(student, {"practice": True})):
+            return
+        self.nothing_that_is_held_back_was_shown()  # as things stood when it was shown
+        if change == "hold":
+            self.change_status(answer.klass, answer.klass.questions[answer.slug], "held")
+            self.send_answer(answer, "right")
+        elif change == "no new ones":
+            self.change_limits(answer.klass, 0, 1)
+        else:
+            self.move_clock(timedelta(days=1 if change == "overnight" else -1))
+        if not is_locked(student):
+            self.do_the_day(student)
+
     @step(answer=among(answered), grade=st.sampled_from([5, 3, 4]))
     def rate(self, answer, grade):
         if answer.student.api("POST", f"/attempts/{answer.token}/rating", {"grade": grade}).status_code == 200:
             assert (answer.verdict, answer.hinted) == ("correct", False)
             answer.rating = grade
 
-    @initialize(days=st.sampled_from([4, 1, 2]))
-    def begin_with_some_study(self, days):
-        self.study_for_days(self.students[0], days)
+    @initialize(days=st.sampled_from([4, 1, 2]), puts_one_off=st.booleans())
+    def begin_with_some_study(self, days, puts_one_off):
+        self.study_for_days(self.students[0], days, puts_one_off)
 
-    @step(student=STUDENT, days=st.integers(1, 3))
-    def keep_up(self, student, days):
-        self.study_for_days(student, days)
+    @step(student=STUDENT, days=st.sampled_from([2, 3, 1]), puts_one_off=st.booleans())
+    def keep_up(self, student, days, puts_one_off):
+        self.study_for_days(student, days, puts_one_off)
 
-    def study_for_days(self, student, days):
+    def study_for_days(self, student, days, puts_one_off):
         """Do all of today, and come back whenever the home page says that the next review is."""
         for number in range(days):
             if is_locked(student):
                 return
-            assert self.do_the_day(student) or not number, "nothing was due on the day of the next review"
+            assert not number or "Start studying" in student.get("/").text, "the next review did not come"
+            if puts_one_off and (answer := self.open_next(student, {})):
+                ok(student.api("POST", f"/attempts/{answer.token}/put-off"))
+            self.do_the_day(student)
             if number == days - 1 or not (said := re.search(r"next review is on ([\w ]+)\.", student.get("/").text)):
                 return
             day = datetime.strptime(said[1], "%a %d %b %Y").date()
             if day > LAST_DAY:
                 return
-            while student.today() < day:
-                self.move_clock(max(timedelta(hours=6), day - student.today() - timedelta(1)))
+            if student.today() < day - timedelta(1):
+                self.wait_until(student, day - timedelta(1))
+                assert not re.search(r"<dt>Due</dt><dd>[1-9]", student.get("/").text), "a review came sooner"
+            self.wait_until(student, day)
+
+    def wait_until(self, student, day):
+        while student.today() < day:
+            self.move_clock(max(timedelta(hours=6), day - student.today() - timedelta(1)))
 
     def do_the_day(self, student):
-        """Through the pages, and with every answer right. Returns how many were asked."""
+        """Through the pages, and with every answer right."""
         home = ok(student.get("/")).text
         promised = Counter({BADGES[name]: int(n) for name, n in re.findall(r"<dt>([\w ]+)</dt><dd>(\d+)", home)})
         asked = Counter()
@@ -122,7 +147,6 @@ class Studying(World):
             for counts in (promised, asked):
                 counts["New"] += counts.pop("Try again", 0)
         assert +asked == +promised
-        return asked.total()
 
     def check_every_days_counts(self):
         for student in self.students:
