@@ -186,7 +186,7 @@ _BY_ID = Prepared(_SCHEDULED.where(questions.c.id == bindparam("question_id")))
 _RETRIES = Prepared(
     _SCHEDULED.add_columns(marks.c.seen_at)
     .where(AWAITS_RETRY, or_(_IS_NEW, cards.c.due > TODAY))
-    .order_by(marks.c.review_id, _NEWEST_CLASS)
+    .order_by(marks.c.seen_at)  # any other order makes SQLite pass over ix_marks_retries
 )
 _DUE = Prepared(
     _SCHEDULED.add_columns(cards.c.interval)
