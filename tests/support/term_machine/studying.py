@@ -97,9 +97,12 @@ class Studying(World):
 
     @step(answer=among(answered), grade=st.sampled_from([5, 3, 4]))
     def rate(self, answer, grade):
-        if answer.student.api("POST", f"/attempts/{answer.token}/rating", {"grade": grade}).status_code == 200:
-            assert (answer.verdict, answer.hinted) == ("correct", False)
-            answer.rating = grade
+        """This answer, and the student's earlier ones to the same question."""
+        same = [each for each in answered(self) if (each.student, each.slug) == (answer.student, answer.slug)]
+        for each in same[: same.index(answer) + 1]:
+            if each.student.api("POST", f"/attempts/{each.token}/rating", {"grade": grade}).status_code == 200:
+                assert (each.verdict, each.hinted) == ("correct", False)
+                each.rating = grade
 
     @initialize(days=st.sampled_from([4, 1, 2]), puts_one_off=st.booleans())
     def begin_with_some_study(self, days, puts_one_off):
