@@ -1,7 +1,6 @@
 """Whole terms, played at random through the real pages and API, and checked against a model after every step.
 
 Each file of tests/support/term_machine holds one feature's steps and invariants, as a class that `Term` inherits.
-For a long run: pytest tests/app/test_term.py -k sqlite -s --terms 300 --term-seed 1
 """
 
 import sys
