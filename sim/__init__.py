@@ -17,6 +17,7 @@ def run(
     budget: Budget | None = None,
     trace: Tracing | None = None,
     inputs: Mapping[str, Any] | None = None,
+    reverse_atomics: bool = False,
 ) -> Run:
     """Compile `source` and run `launch`, such as `add<<<4, 256>>>(iota(1000), zeros(1000), 1000)`.
 
@@ -28,4 +29,6 @@ def run(
     from sim.models import devices
     from sim.record import COMMAND_BUDGET
 
-    return execute(source, launch, devices.device(device), budget or COMMAND_BUDGET, trace, inputs or {})
+    return execute(
+        source, launch, devices.device(device), budget or COMMAND_BUDGET, trace, inputs or {}, reverse_atomics
+    )

@@ -237,6 +237,7 @@ class Run:
     notes: list[str] = field(default_factory=list)
     output: str = ""
     buffers: dict[str, NDArray[Any]] = field(default_factory=dict)  # by parameter name, in argument order
+    variables: dict[str, NDArray[Any]] = field(default_factory=dict)  # the `__device__` ones that the kernel uses
     bases: dict[str, int] = field(default_factory=dict)  # the device address at which each global buffer starts
     trace: list[WarpTrace] = field(default_factory=list)
     workload: Workload = field(default_factory=Workload)  # empty, unless `Tracing` asks for it

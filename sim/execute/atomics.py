@@ -55,6 +55,12 @@ def update(op: str, memory: Array, elements: Array, operands: list[Array], wante
     return result
 
 
+def update_in_reverse(op: str, memory: Array, elements: Array, operands: list[Array], wanted: bool) -> Array | None:
+    """The same, with the last lane first."""
+    found = update(op, memory, elements[::-1], [operand[::-1] for operand in operands], wanted)
+    return None if found is None else found[::-1]
+
+
 def changes(op: str, found: Array, operands: list[Array]) -> Array:
     """Which lanes left another value than they `found`."""
     changed: Array = _UPDATES[op](found, *operands) != found

@@ -34,7 +34,13 @@ OTHER_GARBAGE = 0x4B
 
 
 def execute(
-    source: str, launch_text: str, device: Device, budget: Budget, tracing: Tracing | None, inputs: Mapping[str, Any]
+    source: str,
+    launch_text: str,
+    device: Device,
+    budget: Budget,
+    tracing: Tracing | None,
+    inputs: Mapping[str, Any],
+    reverse_atomics: bool,
 ) -> Run:
     launch = compile_launch(source, launch_text, arch=device.cuda_arch)
     _, shared = lay_out_shared(launch)
@@ -44,6 +50,7 @@ def execute(
         run.notes += launch.notes
         with np.errstate(all="ignore"):
             memory = Memory(launch, inputs, budget.buffer_bytes, garbage)
+            memory.reverse_atomics = reverse_atomics
             return run, _run_grid(run, launch, device, memory, budget, tracing)
 
     _keep_freed_memory()
@@ -60,7 +67,7 @@ def execute(
 
 
 def _same_results(a: Run, b: Run) -> bool:
-    pairs = zip(a.buffers.values(), b.buffers.values(), strict=True)
+    pairs = zip((a.variables | a.buffers).values(), (b.variables | b.buffers).values(), strict=True)
     return not b.findings and a.output == b.output and all(x.data.cast("B") == y.data.cast("B") for x, y in pairs)
 
 
@@ -77,6 +84,7 @@ def _run_grid(
     registers = _bind(plan, launch, memory)
     observer = Observer(run, plan.flow, memory, tracing, budget)
     run.buffers = {name: region.contents() for name, region in memory.buffers.items()}
+    run.variables = {each.name: each.contents() for each in memory.variables.values() if each.space == "global"}
     run.bases = {region.name: region.origin for region in memory.regions[1:] if region.space in ("global", "constant")}
     if finding := invalid_launch(run, launch.kernel, device):
         run.findings.append(finding)

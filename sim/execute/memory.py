@@ -70,6 +70,7 @@ def lay_out_shared(launch: ir.Launch) -> tuple[dict[ir.Variable, int], int]:
 class Memory:
     def __init__(self, launch: ir.Launch, inputs: Mapping[str, Any], limit: int, garbage: int) -> None:
         self.garbage = garbage  # the byte that shared and local memory start out as
+        self.reverse_atomics = False  # of the lanes that update one element together, the last goes first
         self.regions = [Region(0, "", "global", 0, UCHAR)]  # where null and wild pointers point
         self.buffers: dict[str, Region] = {}
         self.variables: dict[ir.Variable, Region] = {}

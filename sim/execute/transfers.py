@@ -101,7 +101,8 @@ class Site:
             elements = access.elements(mask.copies)
             values = [stretch(mask.select(dense(operand)), elements.shape).reshape(-1) for operand in operands]
             elements = elements.reshape(-1)
-            found = atomics.update(self.op, memory, elements, values, self.wanted)
+            update = atomics.update_in_reverse if batch.memory.reverse_atomics else atomics.update
+            found = update(self.op, memory, elements, values, self.wanted)
             changes = None if found is None else partial(atomics.changes, self.op, found, values)
             batch.observer.read(self._use, access, changes)
             if found is not None:
