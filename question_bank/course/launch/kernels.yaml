@@ -33,7 +33,7 @@
   topic: launch
   title: More elements than threads
   level: 2
-  run: scale<<<2, 32>>>(iota(250), 3.0f, 250)
+  run: scale<<<2, 32>>>(iota(2010), 3.0f, 2010)
   prompt: >-
     Multiply each of the `n` floats in `data` by `factor`, in place. The starter misses elements when the grid has fewer
     than `n` threads. Make it right for any `n`, and any 1D launch whose block size is a multiple of 32.
@@ -54,7 +54,7 @@
             data[i] *= factor;
     }
   hidden:
-    - scale<<<3, 64>>>(hashed(700, 41), 0.5f, 700)
+    - scale<<<3, 64>>>(hashed(2100, 41), 0.5f, 2100)
     - scale<<<4, 64>>>(hashed(125, 23), 2.0f, 125)
   targets:
     - loads.line_efficiency >= 0.8
