@@ -40,13 +40,22 @@ class Exercise:
         inputs: Inputs | None = None,
         *,
         measure: bool = False,
+        reverse_atomics: bool = False,
         budget: Budget = WEB_BUDGET,
     ) -> Run:
         """`measure` fills in the run's workload. Raises `SimError`."""
         if inputs:
             inputs = _renamed(inputs, self.compile(self.solution, launch).kernel, self.compile(source, launch).kernel)
         trace = Tracing(warps=(), workload=measure)
-        return sim.run(source, launch, device=self.device, budget=budget, trace=trace, inputs=inputs)
+        return sim.run(
+            source,
+            launch,
+            device=self.device,
+            budget=budget,
+            trace=trace,
+            inputs=inputs,
+            reverse_atomics=reverse_atomics,
+        )
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class KernelTest:
     description: str = ""  # of the inputs and sizes, to follow "with"; empty for one of the author's launches
     shown: bool = False  # whether feedback may quote an index or a value
     judges_sharing: bool = False
-    far_from_zero: bool = False  # such data is there to find overflow and bad starting values, and not lost digits
+    rough: bool = False  # extreme values and sizes are there to find gross errors, and not lost digits
 
 
 def estimate_cost(run: Run) -> float:

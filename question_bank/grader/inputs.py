@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import isfinite
+from math import isfinite, sqrt
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState  # unlike Generator, it gives the same numbers in every release of NumPy
@@ -14,7 +15,8 @@ from question_bank.grader.promises import Promises
 from sim.execute.memory import Memory
 from sim.record import WEB_BUDGET, Run
 
-SMALL, LARGE = 4, 3000
+SMALL, LARGE, PAST_A_SHORT = 4, 3000, 40_000
+EPSILON = 1e-3  # a constant no larger than this may be there to guard a division
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ SPREAD = Profile("values of very different sizes", -0.75, 1)
 NEGATIVE = Profile("values that are all negative", -1, 0, small=True)
 LOW = Profile("values that are all far below zero", -1, -7 / 8, extreme=True)
 HIGH = Profile("values that are all large", 7 / 8, 1, extreme=True)
+FULL = Profile("values from the whole of their range", 0, 1, whole=True)
+WIDE = Profile("larger values", 7 / 8, 1, whole=True)
+TINY = Profile("values that are all close to zero", -0.75, 1, extreme=True)
 POSITIVE = Profile("fresh values", 0, 1, small=True)
 
 
@@ -48,11 +53,15 @@ class Domain:
 
     largest: float
     extreme: float
+    widest: float  # the end of a range that the prompt or the type gives, though the author's values stop short
+    highest: float  # that integers may reach, if the prompt gives them no range
+    tiny: float  # small enough that an epsilon matters
     signed: bool
     fractional: bool
     bounded: bool  # indices, bins and flags stay within the range that each launch gives them
     ordered: bool
     distinct: bool
+    consecutive: bool  # if distinct
     has_threshold: bool  # so small values might all fall on one side of it
 
     def draw(self, written: Array, profile: Profile, landmarks: Sequence[float], random: RandomState) -> Array:
@@ -60,6 +69,12 @@ class Domain:
         top = float(written.max()) if self.bounded else self.extreme if profile.extreme else self.largest
         if self.fractional and profile.small and not (self.has_threshold and profile.low < 0 < profile.high):
             top = min(top, SMALL)
+        if profile is FULL:
+            top = self.widest or top
+        if profile is WIDE:
+            top = max(top, self.highest)
+        if profile is TINY and self.fractional:
+            top = self.tiny
         low, high = profile.low * top, profile.high * top
         if not self.signed:
             low, high = (0, high - low) if high <= 0 else (max(low, 0), high)
@@ -68,14 +83,15 @@ class Domain:
             places = random.permutation(written.size) + random.uniform(0.25, 0.75, written.size)
             values = low + (high - low) * places / written.size
         elif self.distinct or (self.bounded and _is_distinct(written)):
-            values = random.permutation(written if self.bounded else np.arange(written.size)).astype(float)
+            spread = written.size * (1 if self.consecutive or written.dtype.itemsize < 4 else 2)
+            values = random.permutation(written if self.bounded else np.arange(spread))[: written.size].astype(float)
             if self.signed and profile.low < 0:
-                values -= written.size if profile.high <= 0 else written.size // 2
+                values -= spread if profile.high <= 0 else spread // 2
         elif profile is TIES:
             values = random.choice([int(low), int(high)], written.size).astype(float)
         else:
             values = random.randint(int(low), int(high) + 1, written.size, np.int64).astype(float)
-            if profile.whole:
+            if profile is WHOLE:
                 common = [0, *(each for each in landmarks if low <= each <= high), *values[:3]]
                 values = np.where(random.random_sample(values.size) < 0.5, random.choice(common, values.size), values)
         if profile.extremes_last and values.size > 1:
@@ -98,6 +114,9 @@ class InputMaker:
 
     def __init__(self, launches: Sequence[Launch], runs: Sequence[Run], promises: Promises, uses: DataUses) -> None:
         self._promises, self._uses = promises, uses
+        floats = {*uses.constants, *launches[0].floats.values()} if promises.has_epsilon else set()
+        self.epsilon = min((each for each in floats if 0 < each <= EPSILON * 1.01), default=0)
+        self.sparse = set(uses.indexed_by_data)  # which of its elements are used depends on the data
         self._may_be_infinite = set[str]().union(*map(_infinite_buffers, runs))  # such as masked scores
         contents = list(map(written_contents, launches))
         largest = max((float(values.max()) for each in contents for values in each.values()), default=0)
@@ -131,12 +150,15 @@ class InputMaker:
                 extreme = domain.largest if ignores_low or ignores_high else domain.extreme
                 self.domains[name] = replace(domain, signed=signed, extreme=extreme)
 
-    def find_sparse_outputs(self, launch: Launch) -> None:
-        """An output that the solution writes only for some data, such as a flag, is taken to start at zero."""
+    def find_sparse_buffers(self, launch: Launch) -> None:
+        """An output that the solution writes only for some data, such as a flag, is also taken to start at zero."""
         fresh = (self.make_inputs(launch, profile, RandomState(0)) for profile in (LOW, HIGH, WHOLE))
         runs = [run for inputs in ({}, *fresh) if (run := self.solve(launch, inputs))]
-        for name in self._always_zero & launch.buffers.keys():
-            if len({run.workload.footprints[name].written.tobytes() for run in runs}) > 1:
+        for name in launch.buffers:
+            footprints = [run.workload.footprints[name] for run in runs]
+            if len({(each.read | each.written).tobytes() for each in footprints}) > 1:
+                self.sparse.add(name)
+            if name in self._always_zero and len({each.written.tobytes() for each in footprints}) > 1:
                 self._zeroed.add(name)
 
     def make_inputs(self, launch: Launch, profile: Profile, random: RandomState) -> dict[str, Array]:
@@ -150,8 +172,10 @@ class InputMaker:
                 inputs[name] = domain.draw(written, profile, landmarks, random)
             elif domain.fractional and not profile.whole and not set(np.abs(written)) <= self._promises.numbers | {0}:
                 # Listed values may be symmetric or in order, and scaling keeps that. Fractions may have to add up to 1.
-                scale = 1 if (written % 1).any() else random.uniform(0.6, 0.9)
-                inputs[name] = written * written.dtype.type(scale)
+                scale = np.ones(1) if (written % 1).any() else random.uniform(0.6, 0.9, 1)
+                if self._is_symmetric_by_chance(name, written):
+                    scale = random.uniform(0.6, 0.9, written.size)
+                inputs[name] = (written * scale).astype(written.dtype)
         return inputs
 
     def solve(self, launch: Launch, inputs: Inputs) -> Run | None:
@@ -180,6 +204,19 @@ class InputMaker:
         has_features = features and profile in (MIXED, EXTREMES_LAST, POSITIVE)
         return f"values that include {' and '.join(features)}" if has_features else profile.description
 
+    def _is_symmetric_by_chance(self, name: str, values: Array) -> bool:
+        """Whether a filter such as {1, 2, 1} would hide that an answer reads it backwards, against the formula."""
+        promises = self._promises
+        return promises.english and promises.indexes(name) and not promises.symmetric and (values == values[::-1]).all()
+
+    def _widest(self, largest: float, dtype: np.dtype[Any]) -> float:
+        """0 if the prompt and the type give whole values no range."""
+        promises = self._promises
+        if ends := [end for end in promises.range_ends if end >= largest]:
+            return min(ends) if dtype.kind in "iu" and min(ends) <= np.iinfo(dtype).max else 0
+        is_any_byte = dtype == np.uint8 and largest >= 16 and promises.upper_bound(largest) >= 255
+        return 255 if is_any_byte and not promises.is_text else 0
+
     def _domain(self, name: str, samples: list[Array], largest: float) -> Domain:
         promises, uses, kind = self._promises, self._uses, samples[0].dtype.kind
         largest = max(largest, *(float(np.abs(sample.astype(float)).max()) for sample in samples))
@@ -193,18 +230,25 @@ class InputMaker:
                 any(largest <= end for end in promises.range_ends) or promises.upper_bound(largest) <= 2 * largest
             )
         never_negative = is_flags or is_index or in_range or promises.never_negative or kind in "ub"
+        never_negative |= promises.may_rule_out_negatives and not uses.tests_sign
         is_offsets = is_index and name in uses.compared and kind != "f"
         reaches_further = promises.large_values and samples[0].dtype.itemsize >= 4 and kind == "f" and not in_range
         finds_places = name in uses.ranked and uses.stores_places and samples[0].dtype.itemsize > 1
         said_distinct = promises.distinct and (finds_places or all(map(_is_distinct, samples)))
+        bounded = is_flags or is_index or (in_range and kind != "f")
+        is_free_int = kind in "iu" and samples[0].dtype.itemsize >= 4 and promises.english and not bounded
         return Domain(
             largest=largest,
             extreme=max(largest, LARGE) if reaches_further else largest,
+            widest=self._widest(largest, samples[0].dtype) if promises.english else 0,
+            highest=min(promises.upper_bound(largest) - 1, PAST_A_SHORT) if is_free_int else 0,
+            tiny=min(largest, sqrt(self.epsilon)),
             signed=not never_negative and (name not in uses.sign_sensitive or promises.speaks_of_negatives),
             fractional=kind == "f" and not (is_whole or is_flags),
-            bounded=is_flags or is_index or (in_range and kind != "f"),
+            bounded=bounded,
             ordered=(promises.ordered or is_offsets) and all((np.diff(each * 1.0) >= 0).all() for each in samples),
             distinct=said_distinct or (finds_places and not promises.settles_ties),  # a tie would have two answers
+            consecutive=promises.names("permutation") or not promises.english,
             has_threshold=name in uses.compared - uses.ranked,
         )
 
@@ -216,7 +260,9 @@ class InputMaker:
         if not (run := self.solve(launch, inputs)):
             return None
         footprints = run.workload.footprints
-        return np.concatenate([values[footprints[name].written].astype(float) for name, values in run.buffers.items()])
+        results = [values[footprints[name].written] for name, values in run.buffers.items()]
+        results += [values for name, values in run.variables.items() if name in self._uses.written]
+        return np.concatenate([np.zeros(0), *results])
 
 
 def _infinite_buffers(run: Run) -> set[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -40,7 +41,12 @@ def find_fault(exercise: Exercise, answer: str) -> Fault | None:
         raise CannotRun("A hidden launch cannot be run." if is_secret else str(error)) from None
     if (fault := judge.try_authored(answer, authored)) or answer == exercise.solution:
         return fault
-    return judge.try_fresh(answer, suite.fresh_tests(seed_of(answer)))
+    seed = seed_of(answer)
+    if fault := judge.try_fresh(answer, suite.fresh_tests(seed)) or judge.try_reversed_atomics(answer, authored):
+        return fault
+    with suppress(CannotRun):  # some of these launches are large, and a right answer need not be quick on them
+        return judge.try_fresh(answer, suite.aimed_tests(answer, seed))
+    return None
 
 
 def seed_of(answer: str) -> int:
@@ -87,12 +93,32 @@ class Judge:
                 return fault
         return None
 
+    def try_reversed_atomics(self, answer: str, tests: Iterable[KernelTest]) -> Fault | None:
+        """The simulator runs atomics in thread order, so an answer that relies on that order looks right."""
+        exercise, promises = self._exercise, suite_of(self._exercise).promises
+        for test in tests:
+            ours, theirs = (exercise.compile(source, test.launch).kernel for source in (exercise.solution, answer))
+            if not data_uses_of(theirs).claims_places or data_uses_of(ours).claims_places:
+                continue
+            with suppress(SimError):
+                run = exercise.run(answer, test.launch, budget=self._budget, reverse_atomics=True)
+                any_order = promises.any_order or not promises.keeps_order
+                if Comparison(exercise, test, promises).find_difference(run, any_order=any_order):
+                    return Fault(
+                        "relies on the order of atomics",
+                        "The results are right only if the threads' atomics take effect in the order of their "
+                        "indices. A GPU promises no order, so the value that an atomic returns is no fixed position.",
+                    )
+        return None
+
     def find_wrong_result(self, run: Run, test: KernelTest) -> Fault | None:
         for finding in run.findings:
             detail = f". {finding.message}" if test.shown else "."
             return Fault(finding.kind, f"the simulator reports `{finding.kind}` on line {finding.line}{detail}")
-        any_order = suite_of(self._exercise).promises.any_order
-        difference = Comparison(self._exercise, test, any_order=any_order).find_difference(run)
+        promises = suite_of(self._exercise).promises
+        claims_places = data_uses_of(self._exercise.compile(run.source, test.launch).kernel).claims_places
+        comparison = Comparison(self._exercise, test, promises)
+        difference = comparison.find_difference(run, any_order=promises.any_order and claims_places)
         return Fault("wrong output", difference) if difference else None
 
     def _run(self, source: str, test: KernelTest) -> Run:

@@ -5,7 +5,9 @@ Launches cannot say that their data is never negative, or that `n` will never pa
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from question_bank.grader import languages
 
 _NUMBER_WORDS = {"two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 _NUMBER_WORDS |= {"nine": 9, "ten": 10, "sixteen": 16}
@@ -23,8 +25,12 @@ _LOWER_BOUND = re.compile(
     rf"|{_NUMBER} (?:(?:\w+ )?or more|<)"
 )
 _FROM_ZERO = re.compile(r"(?:(?:from|between|range) [01] (?:to|and)|\[0,|\b0 ?\.\.+|\b0 ?-|\b0 <=? \S+ <=?) ?(\w+)")
+_OUT_OF = re.compile(r"(?:marks?|scores?|grades?) out of (\d+)")
 
-_COMPARISON = re.compile(r"[<>]|\bthan\b|at (?:most|least)|exceed|multiple|divi[sd]|equal|same as|times|\b2 (?:the|as)")
+_COMPARISON = re.compile(
+    r"[<>]|\bthan\b|at (?:most|least)|exceed|multiple|divi[sd]|equal|same as|times|\b2 (?:the|as)"
+    r"|\b(?:is|always) (?:2|half|double)\b"
+)
 _NOT_DIVISIBLE = re.compile(
     r"(?:not|n't|whether)(?: \w+){0,3} (?:multiple|divisible|divide|power)|(?:multiple|power) of \w+ or not"
 )
@@ -37,6 +43,11 @@ _BLOCK_SIZES = re.compile(r"(?:block(?:s| sizes?|dim\S*)|threads per block)(?: w
 _DIVISIBLE = re.compile(
     r"multiple|divi(?:sible|de)|powers? of|\b(?:is|are|always|an) even|exactly (?:\S+ ){1,5}?threads?"
     r"|as many threads|equals? the|whole (?:number of|tiles|blocks)|aligned|padded|covers? [^.]*exactly"
+    r"|exactly (?:cover|fill|match)|= ?griddim|evenly|no (?:bounds? check|guard|remainder|tail|leftover|partial)"
+)
+_SQUARE = re.compile(
+    r"\bsquare\b|symmetri|diagonal|are (?:always )?(?:the same|equal)"
+    r"|\b([a-z]\w{0,20})(?: ?× ?| ?\\times ?|[ -](?:x|by)[ -]|x)\1\b"
 )
 _FEW_THREADS = re.compile(
     r"grid.stride|any (?:\w+ )?(?:grid|number of (?:blocks|threads))"
@@ -57,8 +68,11 @@ _NEVER_NEGATIVE = re.compile(
 _NEGATIVE = re.compile(
     r"(?<!non-)(?<!non )\bnegative|relu|clamp|below (?:0|zero)|\bsign(?:s|ed)?\b|max\w*\((?:0|[^()]*, ?0)"
 )
+_SIGN = re.compile(r"negative(?! inf)|positive(?! int\w+\b(?<!s))|(?:below|under|than|above) (?:0|zero)\b|>=? ?0\b")
+_ASSURANCE = re.compile(r"\b(?:no|not|nothing|none|never|all|always|only|every|assume\w*|guarantee\w*|cannot)\b|n't")
+_EITHER_SIGN = re.compile(r"(?:may|might|can|could)(?: \w+){1,3} (?:negative|below)|not (?:assume|all|nec)|\bsigns?\b")
 _ZEROED = re.compile(
-    r"zeroed|zero-(?:init|fill)|(?:is|are|been|already) cleared|\bzeros\b"
+    r"memset|calloc|zeroed|zero-(?:init|fill)|(?:is|are|been|already) cleared|\bzeros\b"
     r"|(?:starts?|starting|begins?|initiali[sz]ed|initially|already|filled|preset|been set)(?: \w+){0,2} (?:zero|0)\b"
     r"|(?:zero|\b0) (?:at the start|to begin|initially|beforehand|before the|on entry)"
 )
@@ -69,6 +83,7 @@ _NOT_ZEROED = re.compile(r"(?:not|n't|never)(?: \w+){0,5}? (?:zeroed|cleared|zer
 class Promises:
     """`any_size` and `few_threads` are None where the prompt does not say."""
 
+    english: bool
     sentences: tuple[str, ...]
     numbers: frozenset[int]  # all that it mentions
     upper_bounds: frozenset[int]  # those that may limit something, and so limit whatever stays within them
@@ -77,39 +92,63 @@ class Promises:
     few_threads: bool | None  # there may be more elements than threads
     limits_each_thread: bool  # it may say how many elements a thread takes
     any_block: bool  # size
+    describes_blocks: bool  # it says what their sizes are like
     one_block: bool
     powers_of_two: bool
     square: bool
     never_negative: bool
+    may_rule_out_negatives: bool  # in words that could also be part of the task
     speaks_of_negatives: bool
     range_ends: frozenset[float]  # of "from 0 to 255"; infinite for "from 0 to bins - 1"
     large_values: bool
+    has_epsilon: bool
+    is_text: bool
+    symmetric: bool
     whole_values: bool
     speaks_of_rounding: bool
     ordered: bool
     distinct: bool
     settles_ties: bool
     any_order: bool  # of the results
+    keeps_order: bool
+    asks_to_print: bool
 
     def names(self, word: str) -> bool:
         return any(_has_word(sentence, word) for sentence in self.sentences)
+
+    def indexes(self, buffer: str) -> bool:
+        """Whether a formula says which of its elements goes where."""
+        return any(re.search(rf"\b{re.escape(buffer.lower())}[\[_]", sentence) for sentence in self.sentences)
+
+    def gives(self, value: float) -> bool:
+        """Whether it may state this value. A fraction is seen as the numbers on each side of its point."""
+        return self.numbers.issuperset(int(digits) for digits in re.findall(r"\d+", f"{value:.7g}"))
+
+    def allows_odd(self, name: str) -> bool:
+        about_it = [sentence for sentence in self.sentences if _has_word(sentence, name)]
+        is_even = any(_DIVISIBLE.search(sentence) or _has_word(sentence, "even") for sentence in about_it)
+        return self.english and bool(about_it) and not is_even
+
+    def allows_negative(self, name: str) -> bool:
+        about_it = (sentence for sentence in self.sentences if _has_word(sentence, name))
+        is_bounded = any(_SIGN.search(sentence) or _LOWER_BOUND.search(sentence) for sentence in about_it)
+        return self.english and not (is_bounded or self.never_negative or self.range_ends)
 
     def relates(self, *names: str) -> bool:
         """Whether one sentence may say how these compare."""
         comparing = filter(_COMPARISON.search, self.sentences)
         return any(all(_has_word(sentence, name) for name in names) for sentence in comparing)
 
-    def leaves_open(self, name: str, values: Collection[int]) -> bool:
-        """Whether it sets the task in terms of this size, in English, and nothing suggests that threads match it."""
-        is_english = any(map(self.names, ("the", "each", "and", "with")))
+    def leaves_open(self, values: Collection[int]) -> bool:
+        """Whether nothing suggests that the threads match a size that has had these values."""
         matches_threads = any(re.search(r"thread (?:per|for)|(?:each|per) thread", each) for each in self.sentences)
-        return is_english and self.names(name) and not matches_threads and not self.numbers.issuperset(values)
+        return self.english and not matches_threads and not self.numbers.issuperset(values)
 
     def find_zeroed(self, buffers: Collection[str]) -> set[str]:
         """Those that are said to start at zero. A sentence that names none may mean any."""
         zeroed: set[str] = set()
         for sentence in self.sentences:
-            if _ZEROED.search(sentence) and not _NOT_ZEROED.search(sentence):
+            if (_ZEROED if self.english else languages.ZERO).search(sentence) and not _NOT_ZEROED.search(sentence):
                 zeroed.update([name for name in buffers if _has_word(sentence, name)] or buffers)
         return zeroed
 
@@ -132,8 +171,11 @@ def read_promises(prompt: str, starter: str) -> Promises:
         return frozenset(int(found[found.lastindex or 0]) for found in re.finditer(pattern, text))
 
     divisible = says(_DIVISIBLE, _BLOCK_SIZES.sub("", _NOT_DIVISIBLE.sub("", text)))
-    return Promises(
-        sentences=tuple(re.split(r"[.;] ", text)),
+    sentences = tuple(re.split(r"[.;] |。", text))
+    range_ends = _FROM_ZERO.findall(text) + _OUT_OF.findall(text)
+    promises = Promises(
+        english=languages.is_english(prompt),
+        sentences=sentences,
         numbers=numbers(_ANY_NUMBER) | {number for word, number in _IMPLIED if says(word)},
         upper_bounds=numbers(_UPPER_BOUND),
         lower_bounds=numbers(_LOWER_BOUND),
@@ -142,23 +184,48 @@ def read_promises(prompt: str, starter: str) -> Promises:
         limits_each_thread=says(r"(?:each|per|every) thread|\d times|\b2 (?:the|as)"),
         powers_of_two=says(r"powers?[ -]of", _NOT_DIVISIBLE.sub("", text)),
         any_block=says(r"any (?:block size|(?:1d )?launch)|(?:block|their) sizes? (?:and \w+ )?(?:may |can )?var[yi]"),
+        describes_blocks=says(r"block sizes?|blocks (?:of|have|are|whose)|threads (?:per|in a|in each) block"),
         one_block=says(r"\b(?:one|single|1)[ -](?:thread )?(?:block|warp)\b(?! (?:per|for))"),
-        square=says(r"\bsquare\b"),
+        square=says(_SQUARE),
         never_negative=says(_NEVER_NEGATIVE),
+        may_rule_out_negatives=any(says(_SIGN, each) and says(_ASSURANCE, each) for each in sentences)
+        and not says(_EITHER_SIGN),
         speaks_of_negatives=says(_NEGATIVE),
-        range_ends=frozenset(float(end) if end.isdecimal() else float("inf") for end in _FROM_ZERO.findall(text)),
+        range_ends=frozenset(float(end) if end.isdecimal() else float("inf") for end in range_ends),
         large_values=says(r"overflow|underflow|stable|(?:be|are|very) (?:large|huge)|thousands|any (?:finite )?float"),
+        has_epsilon=says(r"\beps|varepsilon|[εϵ]|\de-\d|10\^-"),
+        is_text=says(r"ascii|letter|\btext|string|character"),
+        symmetric=says(r"s[yi]mm?[eé]tr"),
         whole_values=says(r"whole[ -]number|integer[ -]value|(?:holds?|contains?|(?:values|floats) are) integers"),
         speaks_of_rounding=says(r"round|truncat|floor|\bcast|convert|integer part|\(int\)"),
         ordered=says(r"sorted|ascending|increasing|non-?decreasing|monoton|binary search|\bmerge"),
         distinct=says(r"distinct|unique|permutation|no (?:ties|duplicates|two)|all different|any of them"),
         settles_ties=says(r"\btie|\bfirst|\blast|(?:lowest|smallest|highest) index|stable|equal|duplicate"),
         any_order=says(r"any order|order (?:\w+ ){0,4}(?:not matter|free|unspecified|arbitrary)|n't matter|unordered"),
+        keeps_order=says(r"stable|(?:preserv|keep|maintain)\w*(?: \w+){0,2} order|(?:same|original|input|in) order"),
+        asks_to_print=says(r"\bprint", _plain(prompt)),
+    )
+    return promises if promises.english else _assume_promised(promises, text)
+
+
+def _assume_promised(promises: Promises, text: str) -> Promises:
+    """In another language, any number may be a limit, and to raise a subject may be to promise something about it."""
+    return replace(
+        promises,
+        any_size=False if languages.DIVISIBLE.search(text) else promises.any_size,
+        upper_bounds=promises.numbers,
+        lower_bounds=promises.numbers,
+        limits_each_thread=True,
+        range_ends=promises.range_ends.union(promises.numbers if 0 in promises.numbers else ()),
+        may_rule_out_negatives=bool(languages.SIGN.search(text)),
+        whole_values=promises.whole_values or bool(languages.WHOLE.search(text)),
+        ordered=promises.ordered or bool(languages.ORDERED.search(text)),
+        distinct=promises.distinct or bool(languages.DISTINCT.search(text)),
     )
 
 
 def _has_word(sentence: str, name: str) -> bool:
-    return re.search(rf"\b{re.escape(name.lower().rpartition('.')[2])}\b", sentence) is not None
+    return re.search(rf"\b{re.escape(name.lower().rpartition('.')[2])}\b", sentence, re.ASCII) is not None
 
 
 def _plain(markdown: str) -> str:

@@ -34,7 +34,7 @@ Condition = Callable[[Table], Array]
 
 BASE = "made from"  # a column that numbers the author's launches
 ROWS = 1500  # drawn from each of the author's launches
-SMALLEST_SIZE, LARGEST_SIZE, MOST_BLOCKS = 5, 1 << 14, 64
+SMALLEST_SIZE, USUAL_BLOCK, LARGEST_BLOCK = 5, 256, 1024
 SMALL_COUNT = 16  # a size that is always below this is a count of rows, taps or trips
 MOST_INTEGERS = 10  # arguments that are looked at; more would make too many terms to try
 
@@ -57,18 +57,18 @@ class SizeRules:
         self.sizes = [name for name in self._integers if name in sizes and self._is_free(name)]
         self._axes = [name for axis, name in enumerate(GRID) if self._axis_is_free(axis)]
 
-    def draw(self) -> Table:
-        """Buffers are left as they are in the launch that each row is made from."""
+    def draw(self, largest: int) -> Table:
+        """No size passes `largest`. Buffers are left as they are in the launch that each row is made from."""
         random = RandomState(0)
         base = np.arange(len(self.launches)).repeat(ROWS)
         table = {name: column[base] for name, column in self.seen.items()} | {BASE: base}
-        if other := self._other_block_size():
-            table[BLOCK[0]] = np.where(random.random_sample(base.size) < 0.5, other, table[BLOCK[0]])
+        for other in self._other_block_sizes():
+            table[BLOCK[0]] = np.where(random.random_sample(base.size) < 0.3, other, table[BLOCK[0]])
         for name in self._axes:
-            table[name] = self._draw_column(name, table, random)
+            table[name] = self._draw_column(name, largest // USUAL_BLOCK, table, random)
         for index, name in enumerate(self.sizes):
             ties = self._ties(name, self.sizes[:index])
-            table[name] = ties[0](table) if ties else self._draw_column(name, table, random)
+            table[name] = ties[0](table) if ties else self._draw_column(name, largest, table, random)
         fair = np.ones(base.size, bool)
         for name, formulas in self._grid_formulas.items():
             if formulas and not self._few_threads:
@@ -94,7 +94,7 @@ class SizeRules:
         seen, has_stride = self.seen, any(name == "gridDim" for name, _ in self._uses.specials)
         spread = [name for name in self.sizes if has_stride or name in self._set_the_grid]
         return bool(spread) and all(
-            self._promises.leaves_open(name, seen[name].tolist()) and not (seen[name] % seen[BLOCK[0]]).any()
+            self._promises.leaves_open(seen[name].tolist()) and not (seen[name] % seen[BLOCK[0]]).any()
             for name in spread
         )
 
@@ -103,17 +103,24 @@ class SizeRules:
         if ("blockIdx", axis) not in specials:
             return []
         # A solution that reads the grid's size works with any grid, so its constants say nothing about that.
-        constants = set() if ("gridDim", axis) in specials else {2, *self._uses.constants}
+        constants = set() if ("gridDim", axis) in specials else {2, 4, *self._uses.constants}
         shares = sorted(int(each) for each in constants | self._promises.numbers if 1 < each < 2**13 and each % 1 == 0)
         return fit_grid(self.seen, axis, self._integers, shares)
 
-    def _other_block_size(self) -> int | None:
-        """If the prompt allows any, and the author has used only one. A smaller one fits any answer's arrays."""
-        size = int(self.seen[BLOCK[0]][0])
-        is_fixed = (multiply(self.seen, BLOCK) == size).all() and size % WARP_SIZE == 0
-        if not (is_fixed and self._promises.any_block and ("blockDim", 0) in self._uses.specials):
-            return None
-        return 2 * size if size == WARP_SIZE else WARP_SIZE
+    def _other_block_sizes(self) -> list[int]:
+        """The largest that the prompt allows, and a small one if it allows any and the author has used only one."""
+        promises, seen = self._promises, self.seen[BLOCK[0]]
+        if (multiply(self.seen, BLOCK) != seen).any() or (seen % WARP_SIZE).any() or not promises.english:
+            return []
+        most = int(min(promises.upper_bound(seen.max()), LARGEST_BLOCK))
+        step = int(np.gcd.reduce(seen))
+        largest = most // step * step if (seen & (seen - 1)).any() else 1 << most.bit_length() - 1
+        if not np.ptp(seen):
+            is_free = promises.any_block and ("blockDim", 0) in self._uses.specials
+            return [2 * WARP_SIZE if step == WARP_SIZE else WARP_SIZE, largest] if is_free else []
+        is_described = promises.any_block or promises.describes_blocks or most in promises.upper_bounds
+        is_listed = promises.numbers.issuperset(seen.tolist()) and most not in promises.upper_bounds
+        return [largest] if is_described and not is_listed and largest > seen.max() else []
 
     def _is_free(self, name: str) -> bool:
         """A size that never varies is still free if the prompt speaks of it by name, and not by value."""
@@ -134,15 +141,20 @@ class SizeRules:
         """Formulas that make one size from others, or from the block's shape."""
         terms = [*products(earlier, 2), *(() if self._any_size else BLOCK_EXTENTS)]
         fits = [fit for fit in fit_column(self.seen, name, terms) if fit.scale.numerator * fit.scale.denominator <= 8]
-        if self._any_size and not self._promises.square:
-            return [fit for fit in fits if len(fit.term) > 1 or fit.offset or self._promises.relates(name, *fit.term)]
+        if (self._any_size or self._promises.english) and not self._promises.square:
+            return [fit for fit in fits if not self._holds_by_chance(name, fit)]
         return fits
 
-    def _draw_column(self, name: str, table: Table, random: RandomState) -> Array:
+    def _holds_by_chance(self, name: str, fit: Formula) -> bool:
+        """Whether it only makes one size, such as a width, a multiple of another that the prompt does not tie it to."""
+        is_plain = len(fit.term) == 1 and fit.term[0] in self.sizes and not fit.offset
+        return is_plain and not self._promises.relates(name, *fit.term)
+
+    def _draw_column(self, name: str, largest: int, table: Table, random: RandomState) -> Array:
         seen, rows, promises = self.seen[name], table[name].size, self._promises
-        least = 1 if name in GRID or promises.any_size else 2 if seen.max() < SMALL_COUNT else SMALLEST_SIZE
+        least = 1 if name in GRID or promises.any_size or seen.max() < SMALL_COUNT else SMALLEST_SIZE
         least = max(min(least, seen.min()), promises.lower_bound(seen.min()))
-        most = max(least, min(MOST_BLOCKS if name in GRID else LARGEST_SIZE, promises.upper_bound(seen.max())))
+        most = max(least, min(largest, promises.upper_bound(seen.max())))
         values = np.exp(random.uniform(np.log(least), np.log(most + 1), rows)).astype(np.int64)
         if name not in GRID:  # half of them land on or beside the edge of a block, or of the grid
             edges = np.array([multiply(table, term) for term in (*BLOCK_EXTENTS, *THREADS)])
@@ -161,14 +173,24 @@ class SizeRules:
         if self._any_size or name in GRID:
             return []
         seen, constants = self.seen[name], set(self._promises.numbers)
-        if self._promises.any_size is None and not ((seen > SMALL_COUNT) & (seen % SMALL_COUNT != 0)).any():
+        if self._promises.any_size is None and not self._is_ragged(name):
             constants |= {1 << power for power in range(11)}
-        divisors = [Formula(scale=Fraction(each)) for each in constants if 1 < each <= LARGEST_SIZE]
+        divisors = [Formula(scale=Fraction(each)) for each in constants if 1 < each <= seen.min()]
         divisors += map(Formula, BLOCK_EXTENTS)
         divisors += [Formula((each,)) for each in self._integers if each != name and self._may_relate(name, each)]
         for axis, fits in enumerate(self._grid_formulas.values()):
             divisors += [fit.step for fit in fits if fit.term == (name,)] if fits else [Formula(THREADS[axis])]
         return [divisor for divisor in divisors if not (seen % divisor(self.seen)).any()]
+
+    def _is_ragged(self, name: str) -> bool:
+        """Whether the author has given it a value that is no round number, or that leaves a block part full."""
+        seen = self.seen[name]
+        steps = (SMALL_COUNT, self.seen[BLOCK[0]]) if self._promises.english else (SMALL_COUNT,)
+        return any(((seen > step) & (seen % step != 0)).any() for step in steps)
+
+    def _may_be_under_a_block(self, name: str) -> bool:
+        compares_with_threads = any(map(self._promises.relates, ("block", "blocks", "blockDim", "threads", "warp")))
+        return self._any_size or (self._promises.english and self._is_ragged(name) and not compares_with_threads)
 
     def _may_relate(self, first: str, second: str) -> bool:
         """Two sizes, such as a width and a height, are independent unless the prompt ties them."""
@@ -176,7 +198,8 @@ class SizeRules:
 
     def _conditions(self) -> Iterator[Condition]:
         """Those that hold for all of the author's launches must hold for ours."""
-        yield _at_most(GRID, BLOCK)  # one block could combine a value from each
+        if self._uses.has_atomics:
+            yield _at_most(GRID, BLOCK)  # one block could combine a value from each
         for name in (*self.sizes, *self._axes):
             yield _at_most((name,), (), self._promises.upper_bound(self.seen[name].max()))
             yield _at_most((), (name,))
@@ -189,7 +212,7 @@ class SizeRules:
                 yield from (_at_most((first,), (second,), gap=gap) for gap in (0, 1))
         sizes = [*((name,) for name in self.sizes), *combinations(self.sizes, 2)]
         for size, extent in product(sizes, (*BLOCK_EXTENTS, *THREADS)):
-            if not self._any_size and len(size) == 1:
+            if len(size) == 1 and not self._may_be_under_a_block(*size):
                 yield _at_most(extent, size)
             if self._set_the_grid.intersection(size) and not self._few_threads:
                 continue

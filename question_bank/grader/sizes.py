@@ -6,7 +6,6 @@ from itertools import combinations, product
 
 import numpy as np
 
-from question_bank.grader.dataflow import DataUses
 from question_bank.grader.exercise import Array, estimate_cost
 from question_bank.grader.formulas import THREADS, Table, multiply
 from question_bank.grader.launches import BLOCK, GRID, SHARED, Launch, spell_shape
@@ -15,9 +14,23 @@ from sim.record import WARP_SIZE, Run
 
 EDGE_LAUNCHES = 4
 TRIES = 3  # for each launch that is wanted
-MOST_THREADS, MOST_ELEMENTS, MOST_COST = 10_240, 1 << 15, 12
-ENOUGH_BLOCKS, ENOUGH_TRIPS = 40, 70
+ENOUGH_BLOCKS = 40
 GROWTH = 4
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How large a launch may be."""
+
+    size: int
+    threads: int
+    elements: int
+    trips: int  # elements for each thread
+    cost: float  # in the units of `estimate_cost`
+
+
+USUAL = Reach(size=1 << 14, threads=10_240, elements=1 << 15, trips=70, cost=12)
+FAR = Reach(size=80_000, threads=80_000, elements=80_000, trips=1100, cost=150)  # past a `short`, and 1,024 trips
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +55,15 @@ class Measured:
 
 
 class Resizer:
-    """`measured` are those of the author's launches that were cheap enough to measure."""
+    """`measured` are those of the author's launches that were cheap enough to measure.
 
-    def __init__(self, rules: SizeRules, measured: Sequence[Measured], uses: DataUses) -> None:
-        self._rules, self._measured, self._uses = rules, measured, uses
-        table = rules.draw()
-        affordable = (multiply(table, GRID + BLOCK) <= MOST_THREADS) & (self._elements(table) <= MOST_ELEMENTS)
+    `sparse` are the buffers whose elements are used or not according to the data.
+    """
+
+    def __init__(self, rules: SizeRules, measured: Sequence[Measured], sparse: set[str], reach: Reach) -> None:
+        self._rules, self._measured, self._sparse, self._reach = rules, measured, sparse, reach
+        table = rules.draw(reach.size)
+        affordable = (multiply(table, GRID + BLOCK) <= reach.threads) & (self._elements(table) <= reach.elements)
         self._table = {name: column[affordable] for name, column in table.items()}
         self._bulk = self._bulk_of(self._table)
 
@@ -81,11 +97,20 @@ class Resizer:
 
         return self._grow(busy_blocks(self._table), busy_blocks(self._rules.seen).max())
 
-    def deepest_launch(self, trips: int = ENOUGH_TRIPS) -> Measured | None:
-        """Up to `trips` elements for each thread."""
+    def large_block_launch(self) -> Measured | None:
+        """A full block or two, larger than any of the author's."""
+        block = multiply(self._table, BLOCK)
+        full_blocks = np.minimum(multiply(self._table, GRID), self._elements(self._table) // block)
+        return self._grow(np.minimum(full_blocks, 2) * (block > multiply(self._rules.seen, BLOCK).max()), 0)
+
+    def longest_launch(self) -> Measured | None:
+        return self._grow(self._elements(self._table), self._elements(self._rules.seen).max())
+
+    def deepest_launch(self) -> Measured | None:
+        """Many elements for each thread."""
 
         def depth(table: Table) -> Array:
-            return np.asarray(np.minimum(self._elements(table) // multiply(table, GRID + BLOCK), trips))
+            return np.asarray(np.minimum(self._elements(table) // multiply(table, GRID + BLOCK), self._reach.trips))
 
         return self._grow(depth(self._table), depth(self._rules.seen).max() + 1)
 
@@ -93,14 +118,14 @@ class Resizer:
         """Climbs towards the best score a step at a time, since only a run tells what a launch costs."""
         cheapest = min(self._measured, key=lambda each: each.cost)
         bulk = self._bulk_of(self._rules.seen)[self._rules.launches.index(cheapest.launch)]
-        best, cost, failures = None, cheapest.cost, 0
-        limit = bulk if cost < MOST_COST else bulk * MOST_COST / cost / GROWTH
-        while failures < TRIES and (scores > to_beat).any() and (cost < MOST_COST / 2 or not best):
-            limit *= GROWTH if cost < MOST_COST / 8 else 2
+        best, cost, most_cost, failures = None, cheapest.cost, self._reach.cost, 0
+        limit = bulk if cost < most_cost else bulk * most_cost / cost / GROWTH
+        while failures < TRIES and (scores > to_beat).any() and (cost < most_cost / 2 or not best):
+            limit *= GROWTH if cost < most_cost / 8 else 2
             if not (within := scores * (self._bulk <= limit) * (scores > to_beat)).any():
                 continue
             row = int(np.lexsort((self._bulk, -within))[0])
-            if (measured := self._try(row)) and measured.cost <= 2 * MOST_COST:
+            if (measured := self._try(row)) and measured.cost <= 2 * most_cost:
                 best, cost, to_beat = measured, measured.cost, scores[row]
             else:
                 scores, failures, limit = scores * (self._bulk < self._bulk[row]), failures + 1, limit / 2
@@ -111,7 +136,7 @@ class Resizer:
         if not (launch := self._build(row)) or not (run := launch.run_solution()):
             return None
         measured = Measured.of(launch, run)
-        names = measured.unused.keys() - self._uses.indexed_by_data
+        names = measured.unused.keys() - self._sparse
         misses_some = any(all(measured.wastes_more(each, name) for each in self._measured) for name in names)
         return None if misses_some else measured
 
@@ -122,15 +147,19 @@ class Resizer:
         numbers = {name: int(column[0]) for name, column in table.items()}
         lengths = {name: {int(fit(table)[0]) for fit in fits} for name, fits in self._rules.length_formulas.items()}
         numbers |= {name: max(values) for name, values in lengths.items() if values}
-        tight = frozenset.intersection(*(each.tight for each in self._measured)) - self._uses.indexed_by_data
+        tight = frozenset.intersection(*(each.tight for each in self._measured)) - self._sparse
         if unknown := [name for name in tight if len(lengths[name]) != 1]:
-            roomy = base.resized(numbers | dict.fromkeys(unknown, 2 * MOST_ELEMENTS) | self._rules.moduli(numbers))
+            room = dict.fromkeys(unknown, 2 * self._reach.elements)
+            roomy = base.resized(numbers | room | self._rules.moduli(numbers))
             if not (run := roomy and roomy.run_solution()):
                 return None
             for name in unknown:
                 footprint = run.workload.footprints[name]
                 numbers[name] = int(np.flatnonzero(footprint.read | footprint.written).max(initial=0)) + 1
-                if lengths[name] and numbers[name] not in lengths[name]:
+                # If the arguments call for more than was used, the grid is too small for them.
+                by_arguments = [fit for fit in self._rules.length_formulas[name] if set(fit.term) <= set(base.integers)]
+                is_short = numbers[name] < min((fit(table)[0] for fit in by_arguments), default=0)
+                if is_short or (lengths[name] and numbers[name] not in lengths[name]):
                     return None
         return base.resized(numbers | self._rules.moduli(numbers))
 
@@ -156,6 +185,7 @@ class Resizer:
         for name, axis in product(self._rules.sizes, range(2)):
             spare = multiply(table, THREADS[axis]) - table[name]
             flags += [spare == 0, spare == -1, spare > table[BLOCK[axis]]]
+        flags += [table[name] == 1 for name in self._rules.sizes]
         for first, second in combinations(self._rules.sizes, 2):
             flags += [table[first] < table[second], table[first] > table[second]]
         return np.array(flags)

@@ -15,6 +15,7 @@ from question_bank.grader.exercise import Exercise, KernelTest, estimate_cost
 from question_bank.grader.judging import CannotRun, Judge
 from question_bank.grader.launches import Launch
 from question_bank.grader.mutants import Mutant, make_mutants
+from question_bank.grader.sizes import USUAL
 from question_bank.grader.suite import Family, Suite, suite_of
 from sim.errors import SimError
 from sim.record import WEB_BUDGET
@@ -45,7 +46,7 @@ def find_weaknesses(exercise: Exercise) -> Iterator[tuple[str, str]]:
         with suppress(CannotRun):
             witness = next((each for each in witnesses if not judge.passes(mutant.source, each.test)), None)
             if witness and not judge.try_fresh(mutant.source, fresh_tests()):
-                yield "hidden", _describe(mutant, witness)
+                yield "hidden", _describe(mutant, witness, english=suite.promises.english)
                 return
 
 
@@ -79,7 +80,8 @@ def _other_launches(family: Family) -> Iterator[tuple[Launch, str]]:
         for each in family.resizer(any_size=True).edge_launches():
             yield each.launch, "what the sizes always are, or are a multiple of"
     may_loop = promises.few_threads is None
-    if may_loop and (deep := family.resizer(any_size=bool(family.any_size), few_threads=True).deepest_launch(3)):
+    shallow = replace(USUAL, trips=3)
+    if may_loop and (deep := family.resizer(bool(family.any_size), few_threads=True, reach=shallow).deepest_launch()):
         yield deep.launch, "that there are always enough threads"
     launch = max(family.measured, key=lambda each: each.cost).launch
     if maker.accumulators:
@@ -90,10 +92,11 @@ def _other_launches(family: Family) -> Iterator[tuple[Launch, str]]:
         yield launch.refilled(moduli), "the range of the values, as “from 0 to 99”"
 
 
-def _describe(mutant: Mutant, witness: Witness) -> str:
+def _describe(mutant: Mutant, witness: Witness, *, english: bool) -> str:
+    where = "in the prompt" if english else "in an English comment in the starter"
     return (
         f"a wrong answer passes every test: the solution, if on line {mutant.line} {mutant.change}. "
-        f"Add a hidden launch that shows it, such as `{witness.test.launch}`, or say in the prompt {witness.promise}"
+        f"Add a hidden launch that shows it, such as `{witness.test.launch}`, or say {where} {witness.promise}"
     )
 
 

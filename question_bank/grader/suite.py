@@ -1,5 +1,6 @@
 """The tests of an exercise: the author's launches, and then fresh inputs on those and on launches of other sizes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -8,17 +9,20 @@ from itertools import product
 from numpy.random import RandomState
 
 from question_bank.grader import inputs
+from question_bank.grader.arguments import ArgumentChanger
 from question_bank.grader.dataflow import data_uses_of
 from question_bank.grader.exercise import Exercise, KernelTest, estimate_cost
 from question_bank.grader.inputs import InputMaker, Profile
-from question_bank.grader.launches import Launch
+from question_bank.grader.launches import BLOCK, GRID, Launch
 from question_bank.grader.promises import Promises, read_promises
 from question_bank.grader.size_rules import SizeRules
-from question_bank.grader.sizes import Measured, Resizer
+from question_bank.grader.sizes import FAR, USUAL, Measured, Reach, Resizer
 
 # In the units of `estimate_cost`:
 CHEAP, AFFORDABLE, TOO_DEAR, TOTAL_COST = 3, 25, 400, 80
-FRACTION = 0.7  # by which whole float arguments are multiplied
+
+FEW_ELEMENTS = 4  # too few to show much
+SMALL_LIMIT = 32  # the usual tests go past a limit of this size
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Recipe:
     profile: Profile
     sizes: str = ""  # for feedback, if the launch is not the author's
     judges_sharing: bool = False
+    rough: bool = False
 
 
 class Family:
@@ -62,14 +67,14 @@ class Family:
             return []
         fullest = max(self.measured, key=lambda each: (each.launch.block_size, each.cost))
         authored = [Recipe(each, inputs.MIXED, judges_sharing=each is fullest) for each in self.measured]
-        resized = self._resize()
-        by_cost = sorted([*authored, *resized], key=lambda recipe: recipe.measured.cost)
-        cheap = [recipe for recipe in by_cost if recipe.measured.cost <= CHEAP] or by_cost[:1]
         # Every sort of data is tried on a launch of the author's, and some on one whose last block is part full.
-        plain = next((recipe for recipe in reversed(cheap) if not recipe.sizes), cheap[-1])
+        plain = _cheap(authored)[-1]
+        self.maker.find_sparse_buffers(plain.measured.launch)
+        resized = self._resize()
+        cheap = _cheap([*authored, *resized])
+        plain = plain if plain in cheap else cheap[-1]
         ragged = [recipe for recipe in cheap if _is_ragged(recipe.measured.launch)][:1]
         self.maker.narrow_to_solution((ragged or cheap)[0].measured.launch)
-        self.maker.find_sparse_outputs(plain.measured.launch)
 
         def vary(recipes: list[Recipe], *profiles: Profile) -> list[Recipe]:
             pairs = product(recipes, profiles if self.maker.domains else ())
@@ -78,28 +83,65 @@ class Family:
         first = [*authored, *vary([plain], inputs.NEGATIVE, inputs.LOW), *resized]
         rest = vary([plain], inputs.HIGH, inputs.WHOLE, inputs.SPREAD, inputs.POSITIVE)
         rest += vary([plain, cheap[-1]], inputs.TIES) if self.uses.ranked else []
-        rest += [*self._with_fractional_arguments(plain), *vary(ragged, inputs.LOW, inputs.HIGH)]
+        if self.uses.indexed_by_data:  # so that one bin gets more than a narrow counter holds
+            rest += vary([max(first, key=lambda recipe: recipe.measured.launch.block_size)], inputs.TIES)
+        rest += vary([plain], inputs.FULL) if any(domain.widest for domain in self.maker.domains.values()) else []
+        rest += vary([plain], inputs.TINY) if self.maker.epsilon else []
+        rest += [*self._with_other_arguments(plain, (*ragged, plain)[0]), *vary(ragged, inputs.LOW, inputs.HIGH)]
         return list(_within_budget(list(dict.fromkeys([*first, *rest]))))
+
+    @cached_property
+    def far_recipes(self) -> list[Recipe]:
+        """Launches that are too slow to try on every answer."""
+        wide, deep = self._resizers(FAR)
+        found = [deep.deepest_launch() or wide.deepest_launch(), wide.longest_launch()]
+        return [Recipe(each, self._resized_profile, wide.describe(each.launch), rough=True) for each in found if each]
+
+    @cached_property
+    def split_recipes(self) -> list[Recipe]:
+        """The same work in many small blocks, if every other launch has one block though the prompt does not say so."""
+        launches = [*self.launches, *(recipe.measured.launch for recipe in self.recipes)]
+        if self.promises.one_block or not self.promises.english or any(each.numbers[GRID[0]] > 1 for each in launches):
+            return []
+        whole = self.measured[0]
+        threads = whole.launch.numbers[BLOCK[0]]
+        split = whole.launch.resized({GRID[0]: threads // 2, BLOCK[0]: 2})
+        if threads in self.promises.numbers or not split or not (run := split.run_solution()):
+            return []
+        measured = Measured.of(split, run)
+        sizes = f"the threads split into {run.blocks} blocks"
+        return [Recipe(measured, inputs.MIXED, sizes)] if measured.unused == whole.unused else []
 
     @cached_property
     def any_size(self) -> bool | None:
         """Whether sizes need not be multiples of anything. None if only the author can tell."""
         if self.promises.any_size is not None:
             return self.promises.any_size
-        rules = SizeRules(self.launches, self.promises, self.uses, any_size=False, few_threads=False)
-        return rules.fills_blocks_by_chance() or None
+        return self.rules(any_size=False).fills_blocks_by_chance() or None
 
-    def resizer(self, *, any_size: bool, few_threads: bool = False) -> Resizer:
-        rules = SizeRules(self.launches, self.promises, self.uses, any_size=any_size, few_threads=few_threads)
-        return Resizer(rules, self.measured, self.uses)
+    def rules(self, any_size: bool, *, few_threads: bool = False) -> SizeRules:
+        return SizeRules(self.launches, self.promises, self.uses, any_size=any_size, few_threads=few_threads)
+
+    def resizer(self, any_size: bool, *, few_threads: bool = False, reach: Reach = USUAL) -> Resizer:
+        return Resizer(self.rules(any_size, few_threads=few_threads), self.measured, self.maker.sparse, reach)
+
+    def _resizers(self, reach: Reach) -> tuple[Resizer, Resizer]:
+        """The second makes grids that are too small, if the prompt allows those."""
+        resizer = self.resizer(bool(self.any_size), reach=reach)
+        if not self.promises.few_threads:
+            return resizer, resizer
+        return resizer, self.resizer(bool(self.any_size), few_threads=True, reach=reach)
+
+    @property
+    def _resized_profile(self) -> Profile:
+        return inputs.EXTREMES_LAST if self.uses.ranked else inputs.MIXED
 
     def _resize(self) -> list[Recipe]:
-        any_size = bool(self.any_size)
-        resizer = self.resizer(any_size=any_size)
-        deep = self.resizer(any_size=any_size, few_threads=True) if self.promises.few_threads else resizer
+        resizer, deep = self._resizers(USUAL)
         widest = resizer.widest_launch()
         found = [*resizer.edge_launches(), deep.deepest_launch() or resizer.deepest_launch(), widest]
-        profile = inputs.EXTREMES_LAST if self.uses.ranked else inputs.MIXED
+        found.append(resizer.large_block_launch())
+        profile = self._resized_profile
         return [Recipe(each, profile, resizer.describe(each.launch), each is widest) for each in found if each]
 
     def make_test(self, recipe: Recipe, random: RandomState) -> KernelTest | None:
@@ -118,22 +160,23 @@ class Family:
                     description=" and ".join(filter(None, (recipe.sizes, data))) or "another launch",
                     shown=launch.text == launch.exercise.launches[0],
                     judges_sharing=recipe.judges_sharing,
-                    far_from_zero=bool(profile and profile.extreme),
+                    rough=recipe.rough or bool(profile and profile.extreme),
                 )
         return None
 
-    def _with_fractional_arguments(self, recipe: Recipe) -> list[Recipe]:
-        """A float that the prompt gives, or that is a size or a range of bins, keeps its value."""
-        launch = recipe.measured.launch
-        kept = {0, 1, *launch.numbers.values()}
-        changed = {
-            name: f"{value * FRACTION:.6}"
-            for name, value in launch.floats.items()
-            if value % 1 == 0 and value not in kept and not (self.uses.as_index or self.promises.whole_values)
-            if abs(value) not in self.promises.numbers or any(each.floats[name] != value for each in self.launches)
-        }
-        measured = replace(recipe.measured, launch=launch.rewritten(changed))
-        return [Recipe(measured, inputs.POSITIVE, "fractions as arguments")] if changed else []
+    def _with_other_arguments(self, plain: Recipe, ragged: Recipe) -> Iterator[Recipe]:
+        changer = ArgumentChanger(self.launches, self.promises, self.uses)
+        has_negatives = any(domain.signed for domain in self.maker.domains.values())
+        negatives = changer.make_negatives(ragged.measured.launch) if has_negatives else {}
+        counts = changer.make_odd_counts(plain.measured.launch, self.rules(bool(self.any_size)).sizes)
+        for recipe, changed, profile, change in (
+            (plain, changer.make_fractions(plain.measured.launch), inputs.POSITIVE, "a fraction"),
+            (ragged, negatives, inputs.MIXED, "a negative number"),
+            (plain, counts, inputs.MIXED, "an odd number"),
+        ):
+            if changed:
+                measured = replace(recipe.measured, launch=recipe.measured.launch.rewritten(changed))
+                yield Recipe(measured, profile, f"{change} for {', '.join(f'`{name}`' for name in changed)}")
 
 
 class Suite:
@@ -157,8 +200,29 @@ class Suite:
         for family in self.families:
             yield from filter(None, (family.make_test(recipe, random) for recipe in family.recipes))
 
+    def aimed_tests(self, answer: str, seed: int) -> Iterator[KernelTest]:
+        """For an answer that, unlike the solution, ignores `blockIdx` or has a narrow type or a fixed limit."""
+        random = RandomState(seed)
+        given = set(map(float, re.findall(r"\d+", self.exercise.starter)))  # such as the length of an array to use
+        for family in (family for family in self.families if family.measured):
+            ours, theirs = family.uses, data_uses_of(self.exercise.compile(answer, family.launches[0].text).kernel)
+            recipes = []
+            if ("blockIdx", 0) in ours.specials - theirs.specials:
+                recipes += family.split_recipes
+            if theirs.narrows and not ours.narrows:
+                recipes += [Recipe(each, inputs.WIDE) for each in family.measured]
+            if max(theirs.limits - ours.limits - given, default=0) > SMALL_LIMIT:
+                recipes += family.far_recipes
+            yield from filter(None, (family.make_test(recipe, random) for recipe in recipes))
+
 
 suite_of = lru_cache(maxsize=128)(Suite)
+
+
+def _cheap(recipes: list[Recipe]) -> list[Recipe]:
+    """At least one, and the cheapest first."""
+    by_cost = sorted(recipes, key=lambda recipe: recipe.measured.cost)
+    return [recipe for recipe in by_cost if recipe.measured.cost <= CHEAP] or by_cost[:1]
 
 
 def _within_budget(recipes: list[Recipe]) -> Iterator[Recipe]:
@@ -171,4 +235,5 @@ def _within_budget(recipes: list[Recipe]) -> Iterator[Recipe]:
 
 def _is_ragged(launch: Launch) -> bool:
     """Padding is where an answer, or the solution, is likeliest to mishandle negative values."""
-    return max((buffer.count for buffer in launch.buffers.values()), default=0) % launch.block_size != 0
+    longest = max((buffer.count for buffer in launch.buffers.values()), default=0)
+    return longest > FEW_ELEMENTS and longest % launch.block_size != 0

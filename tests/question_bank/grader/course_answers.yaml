@@ -1,5 +1,13 @@
 write-vector-add:
   correct:
+    shared staging 1024: |
+      __shared__ float s[1024]; int i=threadIdx.x*gridDim.x+blockIdx.x;
+      if(i<n) s[threadIdx.x]=a[i]; __syncthreads(); if(i<n) out[i]=__fadd_rn(s[threadIdx.x],__ldg(b+i));
+    float4 with tail: |
+      int i=blockIdx.x*blockDim.x+threadIdx.x; int n4=n/4;
+      if(i<n4){float4 x=reinterpret_cast<const float4*>(a)[i],y=reinterpret_cast<const float4*>(b)[i];
+      reinterpret_cast<float4*>(out)[i]=make_float4(x.x+y.x,x.y+y.y,x.z+y.z,x.w+y.w);}
+      if(i<n%4) out[n4*4+i]=a[n4*4+i]+b[n4*4+i];
     early return: int i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; out[i] = b[i] + a[i];
     in double: ["a[i] + b[i]", "(float)((double)a[i] + b[i])"]
     by fma: ["a[i] + b[i]", "fmaf(1.0f, a[i], b[i])"]
@@ -32,6 +40,11 @@ write-vector-add:
         blockDim.x + threadIdx.x;
       if (i < count) c[i] = a[i] + b[i]; }
   wrong:
+    shared 256 only: |
+      __shared__ float s[256]; int i=blockIdx.x*blockDim.x+threadIdx.x; if(i<n){s[threadIdx.x]=a[i];
+      out[i]=s[threadIdx.x]+b[i];}
+    short index: |
+      short i=blockIdx.x*blockDim.x+threadIdx.x; if(i<n) out[i]=a[i]+b[i];
     adds to the output: ["out[i] =", "out[i] +="]
     adds atomically: ["out[i] = a[i] + b[i]", "atomicAdd(out + i, a[i] + b[i])"]
     an int between: ["a[i] + b[i]", "(int)(a[i] + b[i])"]
@@ -58,6 +71,10 @@ write-vector-add:
 
 write-grid-stride:
   correct:
+    unrolled 4: |
+      int s=gridDim.x*blockDim.x,i=blockIdx.x*blockDim.x+threadIdx.x;
+      for(;i+3*s<n;i+=4*s){data[i]*=factor;data[i+s]*=factor;data[i+2*s]*=factor;data[i+3*s]*=factor;}
+      for(;i<n;i+=s)data[i]*=factor;
     a while loop: |
       size_t i = blockIdx.x * blockDim.x + threadIdx.x; while (i < n) {
       data[i] = factor * data[i]; i += gridDim.x * blockDim.x; }
@@ -73,6 +90,11 @@ write-grid-stride:
       for (; i < n; i += 4 * s) for (int k = 0; k < 4; k++) if (i + k * s < n) data[i + k * s] *= factor;
     in double: ["data[i] *= factor", "data[i] = (double)data[i] * factor"]
   wrong:
+    absolute factor: |
+      for(unsigned i=blockIdx.x*blockDim.x+threadIdx.x;i<=n-1u;i+=gridDim.x*blockDim.x) data[i]*=fabsf(factor);
+    1000 trips: |
+      int s=gridDim.x*blockDim.x; for(int k=0;k<1000;k++){int i=k*s+blockIdx.x*blockDim.x+threadIdx.x;
+      if(i>=n) break; data[i]*=factor;}
     stops after eight trips: ["i < n;", "i < n && i < 8 * step;"]
     stops after 32 trips: ["i < n;", "i < n && i < 32 * step;"]
     stops at 1024: ["i < n;", "i < n && i < 1024;"]
@@ -166,6 +188,10 @@ fix-swapped-axes:
 
 fix-interleaved-points:
   correct:
+    shared staging: |
+      __shared__ float s[3072]; int t=threadIdx.x,B=blockDim.x; float*p=points+3*blockIdx.x*B;
+      for(int k=0;k<3;k++) s[k*B+t]=p[k*B+t]; __syncthreads(); s[3*t]+=dx;s[3*t+1]+=dy;s[3*t+2]+=dz;
+      __syncthreads(); for(int k=0;k<3;k++) p[k*B+t]=s[k*B+t];
     within the block: |
       int first = 3 * blockIdx.x * blockDim.x; float d[3] = {dx, dy, dz};
       for (int k = 0; k < 3; k++) { int at = first + k * blockDim.x + threadIdx.x; points[at] += d[at % 3]; }
@@ -175,6 +201,10 @@ fix-interleaved-points:
       __syncthreads(); s[3 * t] += dx; s[3 * t + 1] += dy; s[3 * t + 2] += dz; __syncthreads();
       for (int k = t; k < 3 * blockDim.x; k += blockDim.x) points[first + k] = s[k];
   wrong:
+    staging for 256: |
+      __shared__ float s[768]; int t=threadIdx.x,B=blockDim.x; float*p=points+3*blockIdx.x*B;
+      for(int k=0;k<3;k++) s[k*B+t]=p[k*B+t]; __syncthreads(); s[3*t]+=dx;s[3*t+1]+=dy;s[3*t+2]+=dz;
+      __syncthreads(); for(int k=0;k<3;k++) p[k*B+t]=s[k*B+t];
     int steps: ["axis == 0 ? dx : axis == 1 ? dy : dz", "(int)(axis == 0 ? dx : axis == 1 ? dy : dz)"]
     int parameters: ["float dx, float dy, float dz", "int dx, int dy, int dz"]
     axis from the thread: ["at % 3", "threadIdx.x % 3"]
@@ -206,6 +236,8 @@ fix-even-odd-branch:
 
 fix-repeated-stores:
   correct:
+    starts from first row: |
+      int c=blockIdx.x*blockDim.x+threadIdx.x; float s=in[c]; for(int r=1;r<rows;r++) s+=in[r*cols+c]; out[c]=s;
     in double: ["float sum", "double sum"]
     from the last row: ["int r = 0; r < rows; r++", "int r = rows - 1; r >= 0; r--"]
     compensated: |
@@ -220,6 +252,9 @@ fix-repeated-stores:
       for (int r = 0; r < rows; r++) s[t] += in[r * cols + c]; out[c] = s[t];
     starts from the first row: ["0.0f", "in[c]", "int r = 0", "int r = 1"]
   wrong:
+    two rows at least: |
+      int c=blockIdx.x*blockDim.x+threadIdx.x; float s=in[c]+in[cols+c]; for(int r=2;r<rows;r++) s+=in[r*cols+c];
+      out[c]=s;
     adds: ["out[c] =", "out[c] +="]
     starts from the output: ["0.0f", "out[c]"]
     a half sum: ["float sum = 0.0f", "half sum = 0.0f", "sum += in[r * cols + c]", "sum = sum + (half)in[r * cols + c]"]
@@ -343,6 +378,11 @@ fix-reduction-conflicts:
 
 fix-histogram-atomics:
   correct:
+    per-warp copies: |
+      __shared__ unsigned h[32][32]; int t=threadIdx.x,W=(blockDim.x+31)/32;
+      for(int k=t;k<W*32;k+=blockDim.x) h[k/32][k%32]=0; __syncthreads();
+      atomicInc(&h[t/32][in[blockIdx.x*blockDim.x+t]],0xffffffffu); __syncthreads();
+      if(t>=32&&t<64){int s=0; for(int w=0;w<W;w++) s+=h[w][t-32]; atomicAdd(bins+t-32,s);}
     one thread clears:
       - "if (t < 32)\n        counts[t] = 0;"
       - "if (t == 0) for (int k = 0; k < 32; k++) counts[k] = 0;"
@@ -367,6 +407,10 @@ fix-histogram-atomics:
       - "atomicAdd(&counts[in[blockIdx.x * blockDim.x + t]], 1);"
       - "int *p = &counts[in[blockIdx.x * blockDim.x + t]], old; do old = *p; while (atomicCAS(p, old, old + 1) != old);"
   wrong:
+    char count: |
+      __shared__ int h[32]; int t=threadIdx.x; if(t<32)h[t]=0; __syncthreads();
+      atomicAdd(&h[in[blockIdx.x*blockDim.x+t]],1); __syncthreads(); if(t<32){unsigned char c=h[t];
+      atomicAdd(&bins[t],c);}
     one thread counts:
       - "atomicAdd(&counts[in[blockIdx.x * blockDim.x + t]], 1);"
       - "if (t == 0) for (int k = 0; k < blockDim.x; k++) counts[in[blockIdx.x * blockDim.x + k]]++;"
@@ -513,6 +557,12 @@ write-tiled-convolution:
 
 write-tiled-matmul:
   correct:
+    double buffered: |
+      __shared__ float A[2][8][8],B[2][8][8];
+      int x=threadIdx.x,y=threadIdx.y,col=blockIdx.x*8+x,row=blockIdx.y*8+y; double s=0;
+      for(int t=0,p=0;t<n;t+=8,p^=1){A[p][y][x]=a[row*n+t+x]; B[p][x][y]=b[(t+y)*n+col]; __syncthreads();
+      #pragma unroll
+      for(int k=0;k<8;k++) s+=A[p][y][k]*B[p][x][k];} c[row*n+col]=s;
     in double: ["float sum", "double sum"]
     tiles from the last: ["int first = 0; first < n; first += 8", "int first = n - 8; first >= 0; first -= 8"]
     b turned round: ["tile_b[y][x] =", "tile_b[x][y] =", "tile_b[k][x]", "tile_b[x][k]"]
@@ -526,6 +576,11 @@ write-tiled-matmul:
         __syncthreads(); }
       if (y < 2) for (int j = 0; j < 4; j++) c[(r0 + 4 * y + j) * n + c0 + x] = s[j];
   wrong:
+    strips for n up to 64: |
+      __shared__ float A[8][64],B[64][8]; int x=threadIdx.x,y=threadIdx.y,col=blockIdx.x*8+x,row=blockIdx.y*8+y;
+      float s=0;
+      for(int t=0;t<n;t+=8){A[y][t+x]=a[row*n+t+x]; B[t+y][x]=b[(t+y)*n+col];} __syncthreads();
+      for(int k=0;k<n;k++) s+=A[y][k]*B[k][x]; c[row*n+col]=s;
     int tiles: ["__shared__ float", "__shared__ int"]
     an int sum: ["float sum", "int sum"]
     adds: ["] = sum", "] += sum"]

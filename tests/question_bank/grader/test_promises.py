@@ -11,6 +11,8 @@ from question_bank.grader.promises import read_promises
         ("Any length is possible; the block size is a multiple of 32.", "any_size", True),
         ("It must work for any `n` that is a multiple of 4.", "any_size", False),
         ("The launch has exactly `n` threads.", "any_size", False),
+        ("The grid exactly covers the array.", "any_size", False),
+        ("No bounds check is needed.", "any_size", False),
         ("Each array holds exactly `n` floats.", "any_size", None),
         ("There may be more elements than threads.", "few_threads", True),
         ("The launch has at least `n` threads.", "few_threads", False),
@@ -22,6 +24,18 @@ from question_bank.grader.promises import read_promises
         ("`n` is positive. Turn the scores into probabilities.", "never_negative", False),
         ("Sum the positive values.", "never_negative", False),
         ("If `x[i]` is positive, keep it.", "never_negative", False),
+        ("Nothing in the map is below zero.", "may_rule_out_negatives", True),
+        ("Do not assume that the scores are above zero.", "may_rule_out_negatives", False),
+        ("Scale the negative values by `slope`.", "may_rule_out_negatives", False),
+        ("Kein Wert ist negativ.", "may_rule_out_negatives", True),
+        ("Embedding lookup: row t of `out` is row `ids[t]` of `table`.", "english", True),
+        ("`y = a * x + y`", "english", True),
+        ("Tel de waarden in `x` op, of geef 0 als `n` nul is.", "english", False),
+        ("请用 grid-stride loop with atomics 计算数组中所有元素的总和。", "english", False),
+        ("n是256的倍数,计算总和。", "any_size", False),
+        ("Il y a au plus 512 valeurs dans le tableau.", "upper_bounds", {512}),
+        ("The matrix is N x N.", "square", True),
+        ("The matrix is M x N, and blocks are 16 x 16.", "square", False),
         ("Pixels are between 0 and 255.", "range_ends", {255}),
         ("`n` is at most 1,024.", "upper_bounds", {1024}),
         (r"Assume $n \le 2^{12}$.", "upper_bounds", {4096}),
@@ -40,6 +54,8 @@ def test_what_a_prompt_promises(prompt, field, value):
         ("Fill `out`. `*count` starts at 0.", {"count"}),
         ("The results have been zeroed.", {"out", "count"}),
         ("`out` is initialised to zero in the launch.", {"out"}),
+        ("The host calls cudaMemset on `out` first.", {"out"}),
+        ("`count` ist anfangs null. Schreibe die Werte nach `out`.", {"count"}),
         ("`out` is not zeroed.", set()),
         ("Do not assume that `out` starts at zero.", set()),
         ("Set negative values to zero.", set()),
@@ -47,6 +63,11 @@ def test_what_a_prompt_promises(prompt, field, value):
 )
 def test_which_buffers_start_at_zero(prompt, zeroed):
     assert read_promises(prompt, "").find_zeroed(["out", "count"]) == zeroed
+
+
+def test_a_sentence_can_tie_two_sizes():
+    assert read_promises("`rows` is twice `cols`.", "").relates("rows", "cols")
+    assert not read_promises("It has `rows` rows of `cols` floats.", "").relates("rows", "cols")
 
 
 def test_the_starters_comments_and_macros_count():

@@ -57,7 +57,14 @@ def test_mutants_that_cannot_change_a_promised_result_block_nobody(fields):
 
 
 def test_of_the_instructors_exercises_only_the_weak_ones_fail():
-    assert {name for name, each in OWN_EXERCISES.items() if check_question(each).problems} == {"escape", "in-german"}
+    assert {name for name, each in OWN_EXERCISES.items() if check_question(each).problems} == {"escape"}
+
+
+def test_a_prompt_in_another_language_can_be_backed_by_an_english_comment():
+    fields = exercise(GUARDED, "Kopioi jokainen alkio omalla säikeellään.")
+    assert "in an English comment in the starter" in faults("kernel", **fields)["hidden"]
+    fields["starter"] = "// n is a multiple of the block size.\n" + fields["starter"]
+    assert faults("kernel", **fields) == {}
 
 
 def test_every_kind_of_mutant_is_made():

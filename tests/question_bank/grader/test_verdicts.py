@@ -72,6 +72,13 @@ def test_an_answer_always_meets_the_same_inputs_and_another_answer_meets_others(
         ("write-vector-add", "every block does all", "repeated work", "Does it depend on `blockIdx`?"),
         ("write-vector-add", "every thread does its block's", "repeated work", "times as many values as they need"),
         ("write-warp-sum", "a shuffle for each lane", "serial work", "34 loads, stores and shuffles"),
+        ("write-grid-stride", "absolute factor", "wrong output", "With a negative number for `factor`"),
+        ("jacobi", "ping pong even only", "wrong output", "With an odd number for `steps`"),
+        ("stable-filter", "atomic order", "relies on the order of atomics", "A GPU promises no order"),
+        ("device-variable", "forgets best", "wrong output", "leaves no result in `best`"),
+        ("hello", "prints nothing", "wrong output", "the kernel prints nothing"),
+        ("print-a-sum", "every lane prints", "wrong output", "too many lines"),
+        ("listed-sparse-product", "threadIdx only", "wrong output", "the threads split into 16 blocks"),
         ("integrate", "one thread", "repeated work", "times as many instructions"),
     ],
 )
@@ -79,6 +86,20 @@ def test_feedback_names_the_cause(question, about, mistake, said):
     (answer,) = [each for each in ANSWERS if (each.question, each.about) == (question, about)]
     outcome = grade(question, answer.written)
     assert outcome.mistake == mistake and said in outcome.feedback
+
+
+@pytest.mark.parametrize(
+    ("prompt", "verdict"),
+    [
+        ("Keep the elements above `thr`, in their original order.", "wrong"),
+        ("Keep the elements above `thr`. Their order is up to you.", "correct"),
+        ("Behalte alle Elemente, die über `thr` liegen.", "correct"),
+    ],
+)
+def test_atomics_may_shuffle_the_results_unless_the_prompt_asks_for_an_order(prompt, verdict):
+    (answer,) = [each for each in ANSWERS if (each.question, each.about) == ("stable-filter", "atomic order")]
+    source = source_of(answer.question, answer.written)
+    assert parts.grade(variant_of(answer.question).parts[0], source, prompt).verdict == verdict
 
 
 def with_main(launch, edits=()):
