@@ -30,7 +30,7 @@ HEADINGS = {
     "suspended": "suspended",
     "role": "role roles",
 }
-NOT_ENROLLED = re.compile(r"(?i)drop|withdr|wait|cancel|inactive|suspended|deleted|not enrol")
+NOT_ENROLLED = re.compile(r"(?i)drop|withdr|wait|cancel|inactive|suspended|deleted|not enrol|not current")
 NOT_SUSPENDED = {"", "0", "n", "no", "false"}
 STAFF = re.compile(r"(?i)teacher|instructor|assistant|designer|observer|manager|\bta\b")
 # Rows of a Canvas gradebook that are not people. The test student's name is translated, but its login is a hash.

@@ -23,7 +23,8 @@ MISTYPED_SEPARATOR = re.compile(
 )
 # A question, or two halves with some other sign between them.
 CARD_LIKE = re.compile(r"\?|\S\t|\w: |::|\s[-–—=>|:;]{1,3}\s")
-QUESTION_AND_ANSWER = re.compile(r"\?\s+\S")
+# A question and its answer, or a term and its meaning with `::` between them. A namespace is in lower case.
+QUESTION_AND_ANSWER = re.compile(r"\?\s+\S|^[A-Z][\w ]*::\w+ ")
 FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 FRONTLESS = re.compile(rf"\s*::|{FENCE.pattern}")
 VERDICT = re.compile(r"(?i)(?:^|(?<=\s))(?<!true or )(?-i:(True|False|TRUE|FALSE))\.$")

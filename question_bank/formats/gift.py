@@ -21,6 +21,7 @@ ESCAPE = re.compile(r"\\[\\:#={}~n]")
 CATEGORY = re.compile(r"(?i)\$CATEGORY:")
 ANSWERS_START = re.compile(r"(?<!\\)\{\s*+(?:[=~#]|(?i:t|f|true|false)\s*[#}])")
 UNTITLED_QUESTION = re.compile(rf"(?!\s*+(?:::|//|\{{)).*?{ANSWERS_START.pattern}")
+BARE_ANSWERS = re.compile(r"[\s(\[]=\w.*\s~\w|[\s(\[]~\w.*\s=\w")
 STYLE = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 TITLE = re.compile(r"::(.*?)::", re.DOTALL)
 ANY_MARK = re.compile(r"(~|(?<![=!<>])=(?!=))")
@@ -53,7 +54,7 @@ class Passage:
             stem, _, after = re.split("[{}]", text)
             self.is_answered, self.last_words = bool(ANSWERS_START.search(text)), after.strip() or stem.strip()
 
-    def ends_before(self, line: str, one_to_a_line: bool) -> bool:
+    def ends_before(self, line: str, one_to_a_line: bool, is_crowded: bool) -> bool:
         if CATEGORY.match(self.lines[0]) or CATEGORY.match(line) or TITLE.match(line):
             return True
         if self.is_answered:
@@ -62,7 +63,17 @@ class Passage:
             return is_complete or line[0].isupper() or line[0] == ":" or bool(UNTITLED_QUESTION.match(line))
         if self.braces == "{":
             return one_to_a_line and bool(UNTITLED_QUESTION.match(line))
-        return one_to_a_line and not self.lines[0].startswith("::") and not line.startswith("{")
+        if self.lines[0].startswith("::"):
+            return self.has_lost_its_answers(line, is_crowded)
+        return one_to_a_line and not line.startswith("{")
+
+    def has_lost_its_answers(self, line: str, is_crowded: bool) -> bool:
+        """Whether this is a titled row of its own, rather than the beginning of the question on `line`."""
+        row = TITLE.sub("", self.lines[0], count=1).strip()
+        if len(self.lines) > 1 or not (row and line[0].isupper() and UNTITLED_QUESTION.match(line)):
+            return False
+        both_ask = row.endswith("?") and "?" in line.partition("{")[0]
+        return is_crowded or both_ask or bool(BARE_ANSWERS.search(row))
 
 
 def passages(text: str) -> Iterator[Passage]:
@@ -74,12 +85,13 @@ def passages(text: str) -> Iterator[Passage]:
 def split_paragraph(lines: list[tuple[int, str]]) -> Iterator[Passage]:
     """GIFT wants a blank line between questions, but people also write them directly under each other."""
     one_to_a_line = sum(bool(UNTITLED_QUESTION.match(line)) for _, line in lines) > 1
+    is_crowded = sum(bool(ANSWERS_START.search(line)) for _, line in lines) > 1
     passage, comments = Passage(), list[str]()
     for number, line in lines:
         if line.lstrip().startswith("//"):
             comments.append(line)
             continue
-        if passage.lines and passage.ends_before(line.lstrip(), one_to_a_line):
+        if passage.lines and passage.ends_before(line.lstrip(), one_to_a_line, is_crowded):
             yield passage
             passage = Passage()
         passage.add(number, line, comments)

@@ -85,6 +85,10 @@ def test_a_doubtful_line_stays_with_its_card_and_is_noted():
     assert [(problem.line, problem.skipped) for problem in imported.problems] == [(4, False), (7, False)]
 
 
+def test_two_colons_with_no_spaces_under_a_single_card_are_noted():
+    assert lines(read("Warp ::: 32 threads\nSM::a multiprocessor\n\nBlock ::: threads")) == [2]
+
+
 def test_an_unclosed_code_block_swallows_no_card():
     imported = read("a ::: b\n```cuda\nx\n\nc ::: d\n```cuda\ny\n```")
     assert (sides(imported)[1], lines(imported)) == (("c", "d\n```cuda\ny\n```"), [2])
@@ -95,6 +99,17 @@ def test_an_unclosed_code_block_swallows_no_card():
 def test_a_gift_row_with_faulty_braces(faulty, gap):
     assert_spoils_only_itself(TITLED, f"::X:: {faulty}", gap)
     assert_spoils_only_itself(UNTITLED, faulty, gap)
+    assert_spoils_only_itself(UNTITLED, f"::X:: {faulty}", gap)
+
+
+@pytest.mark.parametrize("faulty", ["Lanes?", "Lanes (=32 ~16)", "Lanes ~16 =32"])
+def test_a_titled_gift_row_with_no_braces_above_a_single_question(faulty):
+    assert_spoils_only_itself(UNTITLED[:1], f"::X:: {faulty}", "\n")
+
+
+def test_a_titled_gift_question_can_end_on_its_second_line():
+    imported = read("::A:: A block has 64 threads.\nHow many warps? {#2}")
+    assert (len(imported.questions), imported.problems) == (1, [])
 
 
 @pytest.mark.parametrize("faulty", ["Broken", ":X:: Broken", "broken"])

@@ -152,6 +152,11 @@ def test_moodles_suspended_column(mark, is_read):
     assert bool(students(f"First name,Last name,Email address,Suspended\nA,B,a@x.edu,{mark}")[0]) is is_read
 
 
+@pytest.mark.parametrize(("status", "is_read"), [("Active", True), ("Suspended", False), ("Not current", False)])
+def test_moodles_status_column(status, is_read):
+    assert bool(students(f"First name,Last name,Email address,Status\nA,B,a@x.edu,{status}")[0]) is is_read
+
+
 def test_brightspace():
     text = "OrgDefinedId,Username,Last Name,First Name,Sections,End-of-Line Indicator\n#00412,#ada,Vega,Ada,Lab 2,#"
     assert students(text, domain="example.edu") == ([("ada@example.edu", "Ada Vega", "00412", "", "Lab 2")], [])
