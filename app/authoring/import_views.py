@@ -82,11 +82,15 @@ def review(key: str) -> ResponseReturnValue:
 def _accept(key: str, batch: Batch, choices: Choices) -> ResponseReturnValue:
     db, classroom = current_db(), current_class()
     with db.reading() as connection:
-        merges = importing.merges_in(plan_import(connection, classroom.id, batch, choices))
+        plan = plan_import(connection, classroom.id, batch, choices)
+    if plan.fingerprint != request.form["plan"]:  # nothing is replaced unless the preview said so
+        raise importing.Outdated
+    merges = importing.merges_in(plan)
     built = pool.run(importing.build_merges, merges, seconds=SECONDS) if merges else {}
+    staged = importing.stage(db, batch, choices, plan, built)
     with db.writing() as connection:
         import_batch.forget_pending(connection, classroom.id, key)
-        plan = importing.commit(connection, classroom, batch, current_user().id, choices, request.form["plan"], built)
+        importing.commit(connection, classroom, staged, current_user().id)
     counts, written = plan.counts, len(plan.topics.new + plan.topics.updated)
     said = [f"Added {counted(counts['new'], 'question')}, and updated {counts['changed']:,}."]
     if counts["kept"]:

@@ -1,19 +1,21 @@
 """Storing a file's questions in a class, all together or not at all."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from app.authoring import topics
 from app.authoring.history import Source
 from app.authoring.import_batch import Batch
-from app.authoring.import_planning import Choices, Plan, Step, plan_import
+from app.authoring.import_planning import Choices, Plan, Step
 from app.authoring.publishing import Entry, add_entries, replace_entries
-from app.authoring.topic_transfer import store_topics
+from app.authoring.topic_transfer import plan_topics, store_topics
 from app.catalog.questions import Status, set_status
-from app.catalog.revisions import LOOKED_UP_AT_ONCE, Built
+from app.catalog.revisions import LOOKED_UP_AT_ONCE, Built, store_ahead
 from app.catalog.tables import questions
 from app.classes.classrooms import Classroom
+from app.database import Database
 from app.errors import Conflict, Refused
 from app.images.store import add_images
 from question_bank.build import build_variants
@@ -21,6 +23,22 @@ from question_bank.errors import QuestionError
 from question_bank.schema import validate_question
 
 Merges = Mapping[int, tuple[int, Source]]  # by place in the batch: a line, and the next version of its question
+
+
+@dataclass(frozen=True)
+class Staged:
+    """An import whose revisions are stored, with their ids as `add_entries` and `replace_entries` take them."""
+
+    batch: Batch
+    choices: Choices
+    plan: Plan
+    added: list[tuple[Entry, int]] = field(default_factory=list)
+    replaced: list[tuple[int, Entry, int]] = field(default_factory=list)
+
+
+class Outdated(Conflict):
+    def __init__(self) -> None:
+        super().__init__("Some of this has changed in the class since the preview. Look over it again.")
 
 
 def merges_in(plan: Plan) -> Merges:
@@ -46,41 +64,55 @@ def build_merges(merges: Merges) -> dict[int, Entry]:
     return built
 
 
-def commit(
-    connection: Connection,
-    classroom: Classroom,
-    batch: Batch,
-    author_id: int | None,
-    choices: Choices,
-    previewed: str,
-    built_merges: Mapping[int, Entry],
-) -> Plan:
-    """`previewed` is the fingerprint of the plan that was shown: nothing is replaced unless it said so."""
-    plan = plan_import(connection, classroom.id, batch, choices)
-    merged = {place: entry.revision.source for place, entry in built_merges.items()}
-    if plan.fingerprint != previewed or merged != {place: source for place, (_, source) in merges_in(plan).items()}:
-        raise Conflict("Some of this has changed in the class since the preview. Look over it again.")
-    store_topics(connection, classroom.id, plan.topics)
+def stage(db: Database, batch: Batch, choices: Choices, plan: Plan, built_merges: Mapping[int, Entry]) -> Staged:
+    """Do the slow part of an import, which nobody can see yet, in writes that are too short to hold anyone up."""
+    steps = [step for step in plan.with_effect("new", "changed") if step.next_source or not step.row]
+    entries = [built_merges.get(step.place, step.entry) for step in steps]
+    revision_ids = store_ahead(db, [entry.revision for entry in entries])
+    staged = Staged(batch, choices, plan)
+    for step, entry, revision_id in zip(steps, entries, revision_ids, strict=True):
+        if step.row:
+            staged.replaced.append((step.row.id, entry, revision_id))
+        else:
+            staged.added.append((entry, revision_id))
+    return staged
+
+
+def commit(connection: Connection, classroom: Classroom, staged: Staged, author_id: int | None) -> None:
+    """Make the whole import visible. It is refused if what it would write has changed since it was planned."""
+    batch, choices, plan = staged.batch, staged.choices, staged.plan
+    steps = plan.with_effect("new", "changed")
+    topic_plan = plan_topics(connection, classroom.id, batch.topics, replace_lessons=choices.replace_lessons)
+    if topic_plan.seen != plan.topics.seen or not _are_as_planned(connection, classroom.id, steps):
+        raise Outdated
+    store_topics(connection, classroom.id, topic_plan)
     topics.add_topics(connection, classroom.id, missing_topics(plan, batch, topics.titles(connection, classroom.id)))
     add_images(connection, classroom.id, batch.images)
-    new = [step.entry for step in plan.with_effect("new")]
-    add_entries(connection, classroom, new, author_id, Status.HELD if choices.hold else Status.LIVE)
-    replaced = [
-        (step.row, built_merges.get(step.place, step.entry))
-        for step in plan.with_effect("changed")
-        if step.row and step.next_source
-    ]
-    replace_entries(connection, replaced, author_id)
+    if staged.added:
+        add_entries(connection, classroom, staged.added, author_id, Status.HELD if choices.hold else Status.LIVE)
+    if staged.replaced:
+        replace_entries(connection, classroom.id, staged.replaced, author_id)
     for status in (Status.HELD, Status.RETIRED):
-        steps = [step for step in plan.with_effect("new", "changed") if step.status == status]
-        _set_statuses(connection, classroom.id, steps, status)
-    return plan
+        _set_statuses(connection, classroom.id, [step for step in steps if step.status == status], status)
 
 
 def missing_topics(plan: Plan, batch: Batch, known: Mapping[str, str]) -> dict[str, str]:
     """The titles of the topics that have to be made, by id."""
     needed = [topic.id for topic in plan.topics.new] + [step.entry.topic for step in plan.with_effect("new", "changed")]
     return {slug: batch.new_topics.get(slug, slug) for slug in needed if slug not in known}
+
+
+def _are_as_planned(connection: Connection, class_id: int, steps: list[Step]) -> bool:
+    rows = connection.execute(
+        select(*questions.c["slug", "revision_id", "topic", "status"]).filter_by(class_id=class_id)
+    )
+    now = {slug: (revision_id, topic, status) for slug, revision_id, topic, status in rows}
+    return all(
+        now.get(row.slug) == (row.revision_id, row.topic, row.status)
+        if (row := step.row)
+        else step.entry.slug not in now
+        for step in steps
+    )
 
 
 def _set_statuses(connection: Connection, class_id: int, steps: list[Step], status: Status) -> None:

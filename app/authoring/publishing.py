@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, literal, select
 
-from app import clock, pool
+from app import pool
 from app.accounts.throttle import Limit
 from app.accounts.users import User
 from app.authoring import history, topics
-from app.catalog.ordering import next_position, reorder_questions
-from app.catalog.questions import Status, describe, point_at, set_status
+from app.catalog.ordering import DEFAULT_LEVEL, reorder_questions
+from app.catalog.questions import Status, describe, record_versions, set_status
 from app.catalog.revisions import Built, Packed, pack, store_revisions
-from app.catalog.tables import questions, versions
+from app.catalog.tables import questions
 from app.classes.classrooms import Classroom
 from app.database import Database
-from app.database.rows import Record
+from app.database.rows import as_table
 from app.errors import Conflict
 from app.images.store import held_sizes
 from question_bank.build import OnProgress
@@ -44,6 +44,10 @@ class Entry:
     @classmethod
     def of(cls, built: Built) -> "Entry":
         return cls(slug=built.question.id, revision=pack(built), **describe(built.question))
+
+    @property
+    def level(self) -> int:
+        return int(self.revision.source.get("level", DEFAULT_LEVEL))
 
 
 @dataclass(frozen=True)
@@ -105,57 +109,55 @@ def publish(
         if problems := _id_problems(connection, classroom.id, question.id, question_id):
             raise QuestionError(*problems)
         topics.find_topic(connection, classroom.id, question.topic)
+        [revision_id] = store_revisions(connection, [entry.revision])
         if question_id is None:
-            return Published(add_entries(connection, classroom, [entry], author.id, status)[0], 1, changed=True)
+            add_entries(connection, classroom, [(entry, revision_id)], author.id, status)
+            return Published(history.find_question(connection, classroom.id, entry.slug).id, 1, changed=True)
         row = history.find_question(connection, classroom.id, question_id)
         latest = history.latest(connection, question_id)
         if status == Status.HELD and row.status == Status.LIVE:
             set_status(connection, questions.c.id == question_id, status)
         if entry.topic == (base_topic or row.source["topic"]):
             entry = replace(entry, topic=row.topic)
-        revision_id = store_revisions(connection, [entry.revision])[0]
         if (revision_id, entry.topic) == (row.revision_id, row.topic):
             return Published(question_id, latest.number, changed=False)
         if latest.number != version:
             raise Superseded(latest)
-        replace_entries(connection, [(row, entry)], author.id)
+        replace_entries(connection, classroom.id, [(row.id, entry, revision_id)], author.id)
         return Published(question_id, version + 1, changed=True)
 
 
 def add_entries(
-    connection: Connection, classroom: Classroom, entries: Sequence[Entry], author_id: int | None, status: Status
-) -> list[int]:
-    if not entries:
-        return []
-    revision_ids = store_revisions(connection, [entry.revision for entry in entries])
-    end = next_position(connection, classroom.id)
+    connection: Connection,
+    classroom: Classroom,
+    stored: Sequence[tuple[Entry, int]],
+    author_id: int | None,
+    status: Status,
+) -> None:
+    """Each entry comes with the id of its stored revision."""
+    positions = reorder_questions(connection, classroom.id, [(entry.topic, entry.level) for entry, _ in stored])
     rows = [
-        {
-            "slug": entry.slug,
-            "lineage": f"{classroom.family}:{entry.slug}",
-            "revision_id": revision_id,
-            "topic": entry.topic,
-            "kind": entry.kind,
-            "title": entry.title,
-            "position": position,
-        }
-        for position, (entry, revision_id) in enumerate(zip(entries, revision_ids, strict=True), end)
+        (entry.slug, revision_id, entry.topic, entry.kind, entry.title, position)
+        for (entry, revision_id), position in zip(stored, positions, strict=True)
     ]
-    adding = questions.insert().values(class_id=classroom.id, status=status, edited=True)
-    added = connection.execute(adding.returning(questions.c.id, questions.c.revision_id), rows).all()
-    firsts = [{"question_id": row.id, "revision_id": row.revision_id} for row in added]
-    connection.execute(versions.insert().values(author_id=author_id, created_at=clock.now()), firsts)
-    reorder_questions(connection, classroom.id)
-    return [row.id for row in added]
+    new = as_table(connection, list(questions.c["slug", "revision_id", "topic", "kind", "title", "position"]), rows)
+    same = {"class_id": classroom.id, "status": status.value, "edited": True}
+    values = select(new, f"{classroom.family}:" + new.c.slug, *map(literal, same.values()))
+    last_id = connection.scalar(select(func.max(questions.c.id))) or 0
+    connection.execute(questions.insert().from_select([*new.c.keys(), "lineage", *same], values))
+    record_versions(connection, select(*questions.c["id", "revision_id"]).where(questions.c.id > last_id), author_id)
 
 
-def replace_entries(connection: Connection, pairs: Sequence[tuple[Record, Entry]], author_id: int | None) -> None:
-    revision_ids = store_revisions(connection, [entry.revision for _, entry in pairs])
-    for (row, entry), revision_id in zip(pairs, revision_ids, strict=True):
-        columns = {"topic": entry.topic, "kind": entry.kind, "title": entry.title, "edited": True}
-        point_at(connection, row.id, revision_id, author_id, **columns)
-    for class_id in {row.class_id for row, _ in pairs}:
-        reorder_questions(connection, class_id)
+def replace_entries(
+    connection: Connection, class_id: int, stored: Sequence[tuple[int, Entry, int]], author_id: int | None
+) -> None:
+    """Each entry comes between the id of the question that it replaces, and the id of its stored revision."""
+    rows = [(row_id, revision_id, entry.topic, entry.kind, entry.title) for row_id, entry, revision_id in stored]
+    new = as_table(connection, list(questions.c["id", "revision_id", "topic", "kind", "title"]), rows)
+    changes = {column.name: column for column in new.c if column.name != "id"}
+    connection.execute(questions.update().where(questions.c.id == new.c.id).values(edited=True, **changes))
+    record_versions(connection, select(new.c.id, new.c.revision_id), author_id)
+    reorder_questions(connection, class_id)
 
 
 def _image_problems(connection: Connection, class_id: int, question: Question) -> Iterator[Problem]:

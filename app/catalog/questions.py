@@ -3,11 +3,11 @@
 from enum import StrEnum
 from textwrap import shorten
 
-from sqlalchemy import ColumnElement, Connection, Table, case, literal, select
+from sqlalchemy import ColumnElement, Connection, Integer, Table, case, literal, select
 
 from app import clock
 from app.catalog.tables import questions, topics, versions
-from app.database.rows import add, change
+from app.database.rows import Query, add, change
 from app.database.schema import Moment
 from app.images.tables import class_images
 from question_bank import markup, placeholders
@@ -59,12 +59,13 @@ def copy_content(connection: Connection, from_class: int, to_class: int) -> None
     _copy_rows(connection, questions, from_class, to_class)
     held = select(class_images.c.name, literal(to_class)).where(class_images.c.class_id == from_class)
     connection.execute(class_images.insert().from_select(["name", "class_id"], held))
-    firsts = select(questions.c.id, questions.c.revision_id, literal(clock.now(), Moment))
-    connection.execute(
-        versions.insert().from_select(
-            ["question_id", "revision_id", "created_at"], firsts.where(questions.c.class_id == to_class)
-        )
-    )
+    record_versions(connection, select(*questions.c["id", "revision_id"]).filter_by(class_id=to_class), None)
+
+
+def record_versions(connection: Connection, pointed: Query, author_id: int | None) -> None:
+    """`pointed` selects the ids of questions, each with the revision that it now points at."""
+    rows = pointed.add_columns(literal(author_id, Integer), literal(clock.now(), Moment))
+    connection.execute(versions.insert().from_select(["question_id", "revision_id", "author_id", "created_at"], rows))
 
 
 def _copy_rows(connection: Connection, table: Table, from_class: int, to_class: int) -> None:

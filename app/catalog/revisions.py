@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
@@ -20,6 +21,7 @@ from question_bank.schema import Question
 from question_bank.variant import Variant
 
 LOOKED_UP_AT_ONCE = 5000  # both databases limit a statement's parameters
+VARIANTS_IN_A_WRITE = 500
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,16 @@ def pack(built: Built) -> Packed:
 
 def store_revision(connection: Connection, built: Built) -> int:
     return store_revisions(connection, [pack(built)])[0]
+
+
+def store_ahead(db: Database, packed: Sequence[Packed]) -> list[int]:
+    """As `store_revisions`, in many short writes. Nobody sees a revision until a question points at it."""
+    totals = accumulate(len(each.pool) for each in packed)
+    ids = []
+    for _, group in groupby(zip(totals, packed, strict=True), key=lambda pair: pair[0] // VARIANTS_IN_A_WRITE):
+        with db.writing(synced=False) as connection:
+            ids += store_revisions(connection, [each for _, each in group])
+    return ids
 
 
 def store_revisions(connection: Connection, packed: Sequence[Packed]) -> list[int]:

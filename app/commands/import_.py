@@ -79,10 +79,11 @@ def into_class(
     with db.reading() as connection:
         plan = plan_import(connection, classroom.id, batch, choices)
     built = importing.build_merges(importing.merges_in(plan))
-    if dry_run:
-        return plan
-    with db.writing() as connection:
-        return importing.commit(connection, classroom, batch, None, choices, plan.fingerprint, built)
+    if not dry_run:
+        staged = importing.stage(db, batch, choices, plan, built)
+        with db.writing() as connection:
+            importing.commit(connection, classroom, staged, None)
+    return plan
 
 
 def counts_of(plan: "Plan") -> dict[str, int]:

@@ -1,9 +1,25 @@
-"""Writing rows by their primary key, in SQL that both databases share."""
+"""Writing rows by their primary key, or many at once, in SQL that both databases share."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, Table, bindparam
+from sqlalchemy import (
+    JSON,
+    Column,
+    Connection,
+    Integer,
+    Row,
+    Select,
+    Subquery,
+    Table,
+    bindparam,
+    column,
+    func,
+    literal,
+    select,
+)
+from sqlalchemy.dialects.postgresql import JSONB
 
 from app.database.prepared import Prepared
 
@@ -18,8 +34,8 @@ def add(connection: Connection, table: Table, /, **values: Any) -> int:
 
 def change(connection: Connection, table: Table, /, **values: Any) -> bool:
     """Update the row whose primary key is among `values`. False if there is none."""
-    for column in table.primary_key:
-        values[f"key_{column.name}"] = values.pop(column.name)
+    for key in table.primary_key:
+        values[f"key_{key.name}"] = values.pop(key.name)
     return _update(table).update(connection, values)
 
 
@@ -29,6 +45,20 @@ def put(connection: Connection, table: Table, /, **values: Any) -> None:
         add(connection, table, **values)
 
 
+def as_table(connection: Connection, columns: Sequence[Column[Any]], rows: Sequence[Sequence[int | str]]) -> Subquery:
+    """Rows for one statement to insert or update from. They travel as one JSON value, so there can be any number."""
+    if connection.dialect.name == "sqlite":
+        elements = func.json_each(literal(rows, JSON))
+    else:
+        elements = func.jsonb_array_elements(literal(rows, JSONB))
+    row = elements.table_valued(column("value", JSON)).c.value
+    cells = (
+        (row[index].as_integer() if isinstance(each.type, Integer) else row[index].as_string()).label(each.name)
+        for index, each in enumerate(columns)
+    )
+    return select(*cells).subquery()
+
+
 @cache
 def _insert(table: Table) -> Prepared:
     return Prepared(table.insert())
@@ -36,4 +66,4 @@ def _insert(table: Table) -> Prepared:
 
 @cache
 def _update(table: Table) -> Prepared:
-    return Prepared(table.update().where(*(column == bindparam(f"key_{column.name}") for column in table.primary_key)))
+    return Prepared(table.update().where(*(key == bindparam(f"key_{key.name}") for key in table.primary_key)))

@@ -1,0 +1,73 @@
+"""An import is stored in many short writes, and becomes visible in one."""
+
+import pytest
+from sqlalchemy import event
+
+from app.authoring import importing
+from app.catalog import revisions
+from app.classes.classrooms import class_by_code
+from tests.app.authoring.test_importing import accept, own
+from tests.app.authoring.test_importing_again import Bank
+
+
+@pytest.fixture
+def bank(site, instructor):
+    return Bank(site, instructor, site.classroom)
+
+
+def cards(count, answer="Yes"):
+    return "\n".join(f"Is “{number}” a 🙂? ::: {answer}" for number in range(count))
+
+
+def after_staging(monkeypatch, action):
+    def store_ahead(db, packed):
+        monkeypatch.setattr(importing, "store_ahead", revisions.store_ahead)
+        ids = revisions.store_ahead(db, packed)
+        action()
+        return ids
+
+    monkeypatch.setattr(importing, "store_ahead", store_ahead)
+
+
+def test_the_write_that_shows_an_import_has_as_many_statements_at_any_size(site, instructor, monkeypatch):
+    counts, commit = [], importing.commit
+
+    def counted_commit(connection, *arguments):
+        def count(_connection, _cursor, _statement, values, _context, is_many):
+            counts[-1] += len(values) if is_many else 1
+
+        counts.append(0)
+        event.listen(connection, "before_cursor_execute", count)
+        commit(connection, *arguments)
+        event.remove(connection, "before_cursor_execute", count)
+
+    monkeypatch.setattr(importing, "commit", counted_commit)
+    monkeypatch.setattr(revisions, "VARIANTS_IN_A_WRITE", 7)
+    for size in (2, 30):
+        code = instructor.api("POST", "/classes", {"name": f"Of {size}"}).json["code"]
+        with site.db.reading() as connection:
+            bank = Bank(site, instructor, class_by_code(connection, code))
+        bank.load(cards(size))
+        bank.load(cards(size, "No"))
+        assert sorted(bank.said("prompt", "answer")) == sorted((f"Is “{each}” a 🙂?", "No") for each in range(size))
+    assert counts[:2] == counts[2:]
+
+
+def test_nothing_shows_before_the_last_write_and_other_work_goes_on(site, bank, student, monkeypatch):
+    def meanwhile():
+        assert not own(site, site.classroom)
+        assert student.sitting()
+        bank.load("Another? ::: Yes")
+
+    after_staging(monkeypatch, meanwhile)
+    bank.load(cards(3))
+    assert len(own(site, site.classroom)) == 4
+
+
+@pytest.mark.parametrize("meanwhile", [cards(1, "Maybe"), cards(2, "No")])
+def test_an_import_is_refused_whole_if_its_questions_changed_while_it_was_stored(bank, monkeypatch, meanwhile):
+    bank.load(cards(1))
+    preview = bank.preview(cards(3, "No"))
+    after_staging(monkeypatch, lambda: bank.load(meanwhile))
+    assert accept(bank.instructor, preview).status_code == 409
+    assert len(bank.said("prompt")) == len(meanwhile.splitlines())
