@@ -19,6 +19,8 @@ users = Table(
     required("is_owner", Boolean, default=False),
     required("can_teach", Boolean, default=False),
     Column("locked_until", Moment),  # while sitting a quiz that closes study, the lab and exports
+    # The log may hold a paper of theirs that extra time could still reopen.
+    required("has_unseen_results", Boolean, default=False),
     required("created_at", Moment),
     sqlite_autoincrement=True,
 )

@@ -27,6 +27,7 @@ class User:
     locked_until: datetime | None
     held_day: date | None
     held_day_ends_at: datetime | None
+    has_unseen_results: bool
 
     def is_locked(self) -> bool:
         return self.locked_until is not None and self.locked_until > clock.now()

@@ -50,6 +50,8 @@ def change() -> ResponseReturnValue:
             if action in NOW:
                 count = set_status(connection, chosen, Status(action))
                 flash(f"Now {NOW[Status(action)]}: {counted(count, 'question')}.")
+                if action == Status.RETIRED:
+                    flash("A published quiz that needs one can still ask it. Drop a faulty one on its results page.")
             else:
                 count = bank.move(connection, current_class().id, chosen, request.form["to"])
                 flash(f"Moved {counted(count, 'question')}.")

@@ -25,6 +25,8 @@ from app.mail.tables import letters
 ROSTER_DETAILS = ("student_number", "lms_id", "sections", "login", "roster_name", "roster_email")
 # Someone has logged in to the account, or it is known to be theirs.
 IS_CLAIMED = users.c.confirmed | users.c.password_hash.is_not(None)
+# As `Member.graded_name`, for a query that joins `users` to `memberships`.
+GRADED_NAME = func.coalesce(func.nullif(memberships.c.roster_name, ""), users.c.name).label("name")
 
 
 class Standing(StrEnum):
@@ -112,6 +114,11 @@ _MEMBERS = select(
         letters, (letters.c.user_id == users.c.id) & (letters.c.class_id == memberships.c.class_id)
     )
 )
+
+
+def membership_in(class_id: int | ColumnElement[int]) -> ColumnElement[bool]:
+    """The condition that joins `users` to their entries in one class."""
+    return (memberships.c.user_id == users.c.id) & (memberships.c.class_id == class_id)
 
 
 def members_of(connection: Connection, class_id: int, *conditions: ColumnElement[bool]) -> list[Member]:

@@ -9,6 +9,8 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from app.accounts.tables import users
 from app.catalog.tables import questions
+from app.classes.members import GRADED_NAME, membership_in
+from app.classes.tables import memberships
 from app.database.rows import Query, Record
 from app.errors import NotFound, Refused
 from app.insight.cohort import Cohort, unindexed
@@ -36,8 +38,9 @@ class Sieve(BaseModel):
 
 _SHOWN = (
     select(*reviews.c["id", "user_id", "question_id", "variant_id", "mode", "answered_at", "seconds", "answers", "aid"])
-    .add_columns(VERDICT, MISTAKE, KEYED_VARIANT, users.c.name, questions.c.title)
+    .add_columns(VERDICT, MISTAKE, KEYED_VARIANT, GRADED_NAME, questions.c.title)
     .select_from(AMENDED.join(users, users.c.id == reviews.c.user_id).join(questions))
+    .outerjoin(memberships, membership_in(reviews.c.class_id))
     .order_by(reviews.c.id.desc())
 )
 
@@ -58,7 +61,7 @@ def find_answer(connection: Connection, cohort: Cohort, review_id: int) -> Recor
 
 
 def student_name(connection: Connection, cohort: Cohort, user_id: int) -> str:
-    if name := connection.scalar(cohort.ids.with_only_columns(users.c.name).where(users.c.id == user_id)):
+    if name := connection.scalar(cohort.ids.with_only_columns(GRADED_NAME).where(users.c.id == user_id)):
         return str(name)
     raise NotFound("There is no such student here.")
 

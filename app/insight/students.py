@@ -15,8 +15,9 @@ from app.accounts.tables import users
 from app.catalog.questions import Status
 from app.catalog.tables import questions
 from app.classes import pacing
+from app.classes.members import GRADED_NAME, membership_in
 from app.classes.sections import SECTIONS_IN_WORDS
-from app.classes.tables import classes
+from app.classes.tables import classes, memberships
 from app.database.rows import Record
 from app.insight.cohort import Cohort, unindexed
 from app.study.mastery import MASTERED, STRENGTH
@@ -83,7 +84,7 @@ def students_of(connection: Connection, cohort: Cohort, topics: Sequence[Record]
         .order_by(tallies.c.day.desc())
         .limit(1)
     )
-    rows = connection.execute(cohort.ids.add_columns(users.c.name, SECTIONS_IN_WORDS, last_day.scalar_subquery()))
+    rows = connection.execute(cohort.ids.add_columns(GRADED_NAME, SECTIONS_IN_WORDS, last_day.scalar_subquery()))
     students = [
         Student(user_id, name, section, _pace(last, cohort.today, met, usual), last, met, strength / full)
         for user_id, name, section, last in rows
@@ -122,10 +123,11 @@ def active_on(connection: Connection, cohort: Cohort, day: date) -> Sequence[Rec
     """The busiest first."""
     answered = func.sum(tallies.c.answered).label("answered")
     counted = (
-        select(users.c.id, users.c.name, answered, func.sum(tallies.c.correct).label("correct"))
+        select(users.c.id, GRADED_NAME, answered, func.sum(tallies.c.correct).label("correct"))
         .join_from(tallies, users)
+        .join(memberships, membership_in(cohort.class_id))
         .where(tallies.c.user_id.in_(cohort.ids), tallies.c.day == day, tallies.c.class_id == cohort.class_id)
-        .group_by(users.c.id)
+        .group_by(users.c.id, memberships.c.roster_name)
     )
     return connection.execute(counted.order_by(answered.desc(), users.c.id)).all()
 

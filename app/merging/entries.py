@@ -95,19 +95,21 @@ def _require_allowed(merge: Merge, source: Member, target: Member) -> None:
 
 
 def _would_change_another_class(merge: Merge) -> bool:
-    """A student has one card for a question that two classes share, and an answer to it earns credit in both."""
-    their_other_classes = select(memberships.c.class_id).where(
-        memberships.c.user_id.in_([merge.source_id, merge.target_id]),
-        memberships.c.class_id != merge.class_id,
-        ~memberships.c.held,
-    )
+    """A student has one card for a question that two classes share, and an answer to it earns credit in both.
+
+    So a merge must not take cards from a class that only the other account is in, or move credit in any class.
+    """
+    places = select(memberships.c.class_id).where(memberships.c.class_id != merge.class_id, ~memberships.c.held)
+    of_source, of_target = (places.where(memberships.c.user_id == each) for each in (merge.source_id, merge.target_id))
+    loses_cards = classes.c.id.not_in(of_target.where(~memberships.c.dropped)) & ~classes.c.archived
+    moves_credit = reviews.c.day.between(spacing_rules.c.first_day, spacing_rules.c.last_day)
     shared = (
         select(reviews.c.id)
         .join(questions, questions.c.lineage == reviews.c.lineage)
         .join(classes, classes.c.id == questions.c.class_id)
         .outerjoin(spacing_rules, spacing_rules.c.class_id == classes.c.id)
-        .where(merge.source_rows(reviews.c.user_id), questions.c.class_id.in_(their_other_classes))
-        .where(~classes.c.archived | reviews.c.day.between(spacing_rules.c.first_day, spacing_rules.c.last_day))
+        .where(merge.source_rows(reviews.c.user_id), classes.c.id.in_(union(of_source, of_target)))
+        .where(moves_credit | (loses_cards & classes.c.id.in_(of_source)))
     )
     return merge.connection.execute(shared.limit(1)).first() is not None
 

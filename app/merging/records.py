@@ -10,6 +10,7 @@ from app.classes.details import ID_LABELS, ids_of
 from app.classes.duplicates import combine_details
 from app.classes.members import IS_CLAIMED, Member
 from app.database.migrate import whole_schema
+from app.database.rows import change
 from app.errors import Conflict
 from app.merging.rules import CLASS_RECORD, Merge
 from app.quizzes.sittings import Sitting
@@ -25,6 +26,8 @@ def move_record(merge: Merge) -> None:
         raise Conflict("One of the two is sitting a quiz now. Merge them once it has been handed in.")
     for column, rule in CLASS_RECORD.items():
         rule(merge, column)
+    if merge.connection.scalar(select(users.c.has_unseen_results).filter_by(id=merge.source_id)):
+        change(merge.connection, users, id=merge.target_id, has_unseen_results=True)
     log.rebuild(merge.connection, both)
 
 

@@ -51,7 +51,7 @@ def edit(quiz_id: int) -> ResponseReturnValue:
             "quizzes/edit.html",
             quiz=quiz,
             pools=pools,
-            shortage=building.shortage,
+            problem_of=building.dealing_problem if quiz.published else building.shortage,
             seen=exposures(connection, quiz, [question for pool in pools for question in pool.questions]),
             late=releases_after(connection, quiz.class_id, quiz.opens_at),
             started=building.is_started(connection, quiz),

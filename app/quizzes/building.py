@@ -13,7 +13,7 @@ from app.database import Database
 from app.database.rows import add, change
 from app.errors import Conflict, NotFound, Refused
 from app.quizzes.extra_time import Effect, move_deadlines
-from app.quizzes.holding import forget_held, remember_held
+from app.quizzes.holding import forget_pools, remember_pools
 from app.quizzes.pools import FIT, Pool, pools_of
 from app.quizzes.quiz import Quiz, Reveal, Settings, class_quiz
 from app.quizzes.tables import items, quizzes, sittings
@@ -53,7 +53,7 @@ def close_join_link(connection: Connection, class_id: int) -> bool:
 def unpublish(connection: Connection, quiz: Quiz) -> None:
     _require_unstarted(connection, quiz, "it cannot go back to being a draft. Move its closing time instead")
     change(connection, quizzes, id=quiz.id, published=False)
-    forget_held(connection, quiz)
+    forget_pools(connection, quiz)
 
 
 def delete(connection: Connection, quiz: Quiz) -> None:
@@ -110,6 +110,18 @@ def shortage(pool: Pool) -> str:
     return f"The topic “{item.topic}” has too few {which} to draw {item.draws}: {available} can be drawn{beside}."
 
 
+def dealing_problem(pool: Pool) -> str:
+    """What is wrong with the papers that an item deals now. Empty if nothing is."""
+    if problem := shortage(pool):
+        return f"{problem} Whoever starts now gets a shorter paper."
+    if pool.item.topic and pool.retired_ids:
+        return (
+            f"The topic “{pool.item.topic}” has too few questions left, so retired ones fill the paper. "
+            "Add questions to the topic, or drop a faulty one on the quiz's results page."
+        )
+    return ""
+
+
 def _add_items(connection: Connection, quiz: Quiz, new: Sequence[Mapping[str, object]]) -> None:
     _require_unstarted(connection, quiz)
     last = connection.scalar(select(func.max(items.c.position)).filter_by(quiz_id=quiz.id)) or 0
@@ -121,7 +133,7 @@ def _add_items(connection: Connection, quiz: Quiz, new: Sequence[Mapping[str, ob
 
 
 def _check_pools(connection: Connection, quiz: Quiz) -> None:
-    """A published quiz must be able to deal a full paper, and keeps the held-back questions that let it."""
+    """A published quiz must be able to deal a full paper, and keeps the questions that let it."""
     if not quiz.published:
         return
     pools = pools_of(connection, quiz)
@@ -129,7 +141,7 @@ def _check_pools(connection: Connection, quiz: Quiz) -> None:
         raise Refused("A published quiz needs at least one question.")
     if problem := next(filter(None, map(shortage, pools)), ""):
         raise Refused(problem)
-    remember_held(connection, pools)
+    remember_pools(connection, pools)
 
 
 def _require_unstarted(connection: Connection, quiz: Quiz, so: str = "its questions are fixed") -> None:

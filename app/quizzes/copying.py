@@ -3,15 +3,15 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, literal, select
 
 from app.catalog.tables import questions
 from app.classes.classrooms import set_join_link
 from app.database.rows import add
-from app.quizzes.holding import hold_again, remember_held
+from app.quizzes.holding import hold_again, remember_pools
 from app.quizzes.pools import pools_of
 from app.quizzes.quiz import class_quiz, class_quizzes
-from app.quizzes.tables import items, quizzes
+from app.quizzes.tables import items, pool_questions, quizzes
 
 
 def copy_quizzes(connection: Connection, from_class: int, to_class: int, shift: timedelta, time_zone: str) -> None:
@@ -28,7 +28,11 @@ def copy_quizzes(connection: Connection, from_class: int, to_class: int, shift: 
         quiz_id = add(connection, quizzes, class_id=to_class, **kept, **times)
         for item in connection.execute(copied_items.where(items.c.quiz_id == quiz.id)).all():
             columns = {name: getattr(item, name) for name in ("position", "topic", "held_only", "draws", "points")}
-            add(connection, items, quiz_id=quiz_id, question_id=item.copy_id, **columns)
+            item_id = add(connection, items, quiz_id=quiz_id, question_id=item.copy_id, **columns)
+            remembered = pool_questions.join(questions).join(copy, same_slug)
+            its_pool = select(literal(item_id), copy.c.id, pool_questions.c.held).select_from(remembered)
+            its_pool = its_pool.where(pool_questions.c.item_id == item.id)
+            connection.execute(pool_questions.insert().from_select(list(pool_questions.c), its_pool))
         if quiz.published:
-            remember_held(connection, pools_of(connection, class_quiz(connection, to_class, quiz_id)))
+            remember_pools(connection, pools_of(connection, class_quiz(connection, to_class, quiz_id)))
             set_join_link(connection, to_class, is_open=False)  # as publishing it there would have

@@ -46,8 +46,7 @@ def deal(
     taken: set[int] = set()
     for pool in sorted(pools, key=lambda pool: dealing_order(pool.item)):
         left = {question.id: question for question in pool.questions if question.id not in taken}
-        opened = left.keys() - pool.held_ids if pool.item.held_only else ()
-        chosen = least_dealt("q", left, pool.item.draws, had_questions, opened)
+        chosen = least_dealt("q", left, pool.item.draws, pool.retired_ids, had_questions, pool.spare_ids)
         taken.update(chosen)
         by_item[pool.item.id] = [Dealt(each, choose_variant(left[each]), pool.item.points) for each in chosen]
     return [dealt for pool in pools for dealt in by_item[pool.item.id]]

@@ -1,4 +1,4 @@
-"""Questions that are held back for quizzes: remembering them, opening them for study, and holding them again."""
+"""Keeping questions for quizzes: remembering their pools, opening held questions for study, and holding them again."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from app.catalog.tables import questions
 from app.quizzes import timing
 from app.quizzes.pools import Pool, pools_of
 from app.quizzes.quiz import Quiz, class_quizzes
-from app.quizzes.tables import answers, held_questions, items, quizzes, sittings
+from app.quizzes.tables import answers, items, pool_questions, quizzes, sittings
 
 
 class StillHeld(NamedTuple):
@@ -21,19 +21,21 @@ class StillHeld(NamedTuple):
     needed_by: list[str]  # the titles of those quizzes
 
 
-def remember_held(connection: Connection, pools: Sequence[Pool]) -> None:
-    """Note which of a published quiz's questions are held back, so that opening them later takes none from it."""
-    held = {(pool.item.id, question_id) for pool in pools for question_id in pool.held_ids}
-    if not held:
-        return
-    known = connection.execute(select(held_questions).where(held_questions.c.item_id.in_({item for item, _ in held})))
-    if new := held.difference(map(tuple, known)):
-        connection.execute(held_questions.insert(), [{"item_id": item, "question_id": each} for item, each in new])
+def remember_pools(connection: Connection, pools: Sequence[Pool]) -> None:
+    """Note what a published quiz can ask, so that opening, moving or retiring its questions cannot leave it short."""
+    rows = set[tuple[int, int, bool]]()
+    for pool in pools:
+        held = pool.held_ids
+        rows.update((pool.item.id, question.id, question.id in held) for question in pool.questions)
+    known = select(pool_questions).where(pool_questions.c.item_id.in_([pool.item.id for pool in pools]))
+    if new := rows.difference(map(tuple, connection.execute(known))):
+        values = [{"item_id": item, "question_id": question, "held": held} for item, question, held in new]
+        connection.execute(pool_questions.insert(), values)
 
 
-def forget_held(connection: Connection, quiz: Quiz) -> None:
+def forget_pools(connection: Connection, quiz: Quiz) -> None:
     its_items = select(items.c.id).filter_by(quiz_id=quiz.id)
-    connection.execute(held_questions.delete().where(held_questions.c.item_id.in_(its_items)))
+    connection.execute(pool_questions.delete().where(pool_questions.c.item_id.in_(its_items)))
 
 
 def still_held(connection: Connection, quiz: Quiz) -> StillHeld:
@@ -53,7 +55,7 @@ def still_held(connection: Connection, quiz: Quiz) -> StillHeld:
 
 def open_for_study(connection: Connection, quiz: Quiz) -> StillHeld:
     """Open the questions that the quiz asked, except those that another quiz needs unseen. Returns which are which."""
-    remember_held(connection, pools_of(connection, quiz))
+    remember_pools(connection, pools_of(connection, quiz))
     found = still_held(connection, quiz)
     set_status(connection, questions.c.id.in_(found.can_open), Status.LIVE)
     return found
@@ -64,8 +66,8 @@ def hold_again(connection: Connection, from_class: int, to_class: int) -> None:
     source = questions.alias()
     were_held = (
         select(source.c.slug)
-        .select_from(held_questions.join(source).join(items, items.c.id == held_questions.c.item_id).join(quizzes))
-        .where(quizzes.c.class_id == from_class)
+        .select_from(pool_questions.join(source).join(items, items.c.id == pool_questions.c.item_id).join(quizzes))
+        .where(quizzes.c.class_id == from_class, pool_questions.c.held)
     )
     opened = (questions.c.class_id == to_class) & (questions.c.status == Status.LIVE)
     set_status(connection, opened & questions.c.slug.in_(were_held), Status.HELD)

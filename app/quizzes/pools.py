@@ -9,7 +9,7 @@ from app.catalog.questions import Status
 from app.catalog.tables import questions, variants
 from app.database.rows import Record
 from app.quizzes.quiz import Quiz
-from app.quizzes.tables import held_questions, items
+from app.quizzes.tables import items, pool_questions
 
 # Students grade a recall card themselves, and a wrong method passes a lenient variant.
 FIT = (questions.c.kind != "recall") & exists().where(
@@ -27,7 +27,11 @@ _IN_TOPICS = _QUESTIONS.where(
     questions.c.topic.in_(select(items.c.topic).where(_OF_QUIZ)),
     DRAWABLE,
 )
-_ONCE_HELD = _QUESTIONS.join(held_questions).where(held_questions.c.item_id == bindparam("item_id"), DRAWABLE)
+_REMEMBERED = _QUESTIONS.where(
+    questions.c.id.in_(select(pool_questions.c.question_id).where(pool_questions.c.item_id == bindparam("item_id"))),
+    questions.c.kind != "kernel",
+    FIT,
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,11 @@ class Pool:
     item: Record
     questions: Sequence[Record]
     shared: int  # how many of them the quiz's other draws can have taken before this one is dealt
+    spare_ids: set[int]  # those that have left the draw since, and only fill a paper that would otherwise be short
+
+    @property
+    def retired_ids(self) -> set[int]:
+        return {question.id for question in self.questions if question.status == Status.RETIRED}
 
     @property
     def available(self) -> int:
@@ -64,21 +73,27 @@ def pools_of(connection: Connection, quiz: Quiz) -> list[Pool]:
         if item.question_id:
             return [picked[item.question_id]] if item.question_id in picked else []
         in_topic = [row for row in others if row.topic == item.topic]
-        if not item.held_only:
-            return in_topic
-        held = {row.id: row for row in in_topic if row.status == Status.HELD}
-        if len(held) < sum(each.draws for each in its_items if each.held_only and each.topic == item.topic):
-            # Some have been opened for study or moved since. They fill up a paper that would otherwise be short.
-            once_held = connection.execute(_ONCE_HELD, {"item_id": item.id})
-            held |= {row.id: row for row in once_held if row.id not in picked}
-        return list(held.values())
+        return [row for row in in_topic if row.status == Status.HELD] if item.held_only else in_topic
+
+    def spares(item: Record, found: list[Record]) -> list[Record]:
+        """Those that were opened for study or moved. If these are not enough, also those that were retired."""
+        rivals = [each for each in its_items if each.topic == item.topic and (each.held_only or not item.held_only)]
+        missing = sum(each.draws for each in rivals) - len(found)
+        if item.question_id or missing <= 0:
+            return []
+        present = {row.id for row in found} | picked.keys()
+        gone = [row for row in connection.execute(_REMEMBERED, {"item_id": item.id}) if row.id not in present]
+        in_use = [row for row in gone if row.status != Status.RETIRED]
+        return in_use if len(in_use) >= missing else gone
 
     pools: dict[int, Pool] = {}
     draws: list[tuple[int, set[int]]] = []  # those dealt so far: how many each takes, and from which questions
     for item in sorted(its_items, key=dealing_order):
         found = candidates(item)
-        ids = {row.id for row in found}
-        pools[item.id] = Pool(item, found, sum(min(count, len(ids & theirs)) for count, theirs in draws))
+        extra = spares(item, found)
+        ids = {row.id for row in found + extra}
+        shared = sum(min(count, len(ids & theirs)) for count, theirs in draws)
+        pools[item.id] = Pool(item, found + extra, shared, {row.id for row in extra})
         if item.topic:
             draws.append((item.draws, ids))
     return [pools[item.id] for item in its_items]

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, bindparam, exists, or_, select
 
 from app import clock
+from app.accounts.tables import users
 from app.database import Database
 from app.database.rows import change
 from app.database.schema import Moment
@@ -56,4 +57,15 @@ def log_sitting(db: Database, quiz: Quiz, sitting: Sitting, *, is_shown: bool = 
             release(connection, quiz)  # so that a later extension for one student does not hide the keys again
         if is_shown:
             change(connection, sittings, id=sitting.id, final=True)
+        elif not sitting.final:
+            change(connection, users, id=sitting.user_id, has_unseen_results=True)
         log_paper(connection, sitting)
+
+
+def mark_results_seen(db: Database, user_id: int) -> None:
+    """Call it before showing someone their review log. Extra time then reopens none of the papers that it holds."""
+    is_logged = exists().where(answers.c.sitting_id == sittings.c.id, answers.c.review_id.is_not(None))
+    theirs = sittings.update().where(sittings.c.user_id == user_id, IS_OVER, is_logged)
+    with db.writing(student=user_id, synced=False) as connection:
+        connection.execute(theirs.values(final=True), over_by_now())
+        change(connection, users, id=user_id, has_unseen_results=False)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from app.accounts.tables import users
 from app.catalog.tables import questions, variants
 from app.classes.classrooms import Role
+from app.classes.members import GRADED_NAME, membership_in
 from app.classes.sections import in_section
 from app.classes.tables import memberships
 from app.database.rows import Record
@@ -20,10 +21,10 @@ from app.quizzes.sittings import Mark
 from app.quizzes.tables import answers, quizzes, rulings, sittings
 
 _STUDENTS = (
-    select(*users.c["id", "name", "email"], memberships.c.dropped)
+    select(users.c.id, GRADED_NAME, users.c.email, memberships.c.dropped)
     .join(memberships)
     .where(memberships.c.class_id == bindparam("class_id"), memberships.c.role == Role.STUDENT, ~memberships.c.held)
-    .order_by(func.lower(users.c.name), users.c.id)
+    .order_by(func.lower(GRADED_NAME), users.c.id)
 )
 
 
@@ -84,9 +85,10 @@ def by_question(connection: Connection, quiz: Quiz) -> list[Outcomes]:
 
 def by_variant(connection: Connection, quiz: Quiz, question_id: int) -> dict[int, list[SameAnswer]]:
     """What was answered to each variant of a question, commonest first."""
-    columns = (answers, KEYED_ID, UNRULED, *sittings.c["user_id", "number"], users.c.name)
+    columns = (answers, KEYED_ID, UNRULED, *sittings.c["user_id", "number"], GRADED_NAME)
     theirs = standing_answers(*columns).join(users, users.c.id == sittings.c.user_id)
-    theirs = theirs.where(answers.c.question_id == question_id).order_by(KEYED_ID, func.lower(users.c.name))
+    theirs = theirs.outerjoin(memberships, membership_in(quiz.class_id))
+    theirs = theirs.where(answers.c.question_id == question_id).order_by(KEYED_ID, func.lower(GRADED_NAME))
     papers: dict[int, dict[tuple[str, str, str], list[Record]]] = defaultdict(lambda: defaultdict(list))
     for row in connection.execute(theirs, {"quiz_id": quiz.id}):
         graded = row.graded or {}

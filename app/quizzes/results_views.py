@@ -76,7 +76,7 @@ def overview(quiz_id: int) -> ResponseReturnValue:
             keys_out=release.keys_are_out(connection, quiz),
             closed_for_all=timing.is_closed_for_all(connection, quiz),
             held=holding.still_held(connection, quiz),
-            shortages=list(filter(None, map(building.shortage, pools_of(connection, quiz)))),
+            problems=dict.fromkeys(filter(None, map(building.dealing_problem, pools_of(connection, quiz)))),
             backlog=backlog_of(connection, quiz),
         )
 

@@ -15,7 +15,7 @@ from app.database.rows import add, change
 from app.errors import Conflict, NotFound
 from app.quizzes import timing
 from app.quizzes.dealing import Dealt, deal
-from app.quizzes.holding import remember_held
+from app.quizzes.holding import remember_pools
 from app.quizzes.pools import pools_of
 from app.quizzes.quiz import Quiz, student_quiz
 from app.quizzes.tables import answers, quizzes, sittings
@@ -140,7 +140,7 @@ def _deal_hand(db: Database, connection: Connection, quiz: Quiz, earlier: Sequen
         had = [Dealt(*row) for row in connection.execute(theirs)]
     counts: Counter[str] = Counter(connection.scalar(_COUNTS, {"id": quiz.id}))
     pools = pools_of(connection, quiz)
-    remember_held(connection, pools)
+    remember_pools(connection, pools)
     hand = deal(db, pools, counts, had)
     if not hand:
         raise Conflict("None of this quiz's questions can be asked any more. Tell your instructor.")

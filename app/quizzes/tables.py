@@ -35,12 +35,13 @@ items = Table(
     required("points", Integer),  # for each question
 )
 
-# The questions that an item of a published quiz could ask while they were held back.
-held_questions = Table(
-    "quiz_held_questions",
+# Every question that an item of a published quiz has been able to ask.
+pool_questions = Table(
+    "quiz_pool_questions",
     metadata,
     reference("item_id", "quiz_items", on_delete="CASCADE", primary_key=True),
     reference("question_id", "questions", primary_key=True),
+    Column("held", Boolean, primary_key=True),  # the item counted on its being held back
     sqlite_with_rowid=False,
 )
 

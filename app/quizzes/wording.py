@@ -19,14 +19,14 @@ _FOR_ONE = {
     Effect.REOPENED: "Their attempt is open again.",
     Effect.ENDED: "Their attempt has ended, because its new deadline has passed.",
     Effect.TOO_LITTLE: "Their attempt was not reopened: even with this extra time, its deadline has passed.",
-    Effect.RESULTS_SEEN: "Their attempt was not reopened, because they have seen its results.",
+    Effect.RESULTS_SEEN: "Their attempt was not reopened, because they have seen its results, or studied since.",
     Effect.HANDED_IN: "Their attempt was not reopened, because they handed it in.",
 }
 _FOR_MANY = {
     Effect.REOPENED: "Open again: {}.",
     Effect.ENDED: "Ended now, because the new deadline has passed: {}.",
     Effect.TOO_LITTLE: "Not reopened, because the new deadline has passed too: {}.",
-    Effect.RESULTS_SEEN: "Not reopened, because the results have been seen: {}.",
+    Effect.RESULTS_SEEN: "Not reopened, because the student has seen the results, or studied since: {}.",
     Effect.HANDED_IN: "Not reopened, because already handed in: {}.",
 }
 

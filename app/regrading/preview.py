@@ -8,6 +8,8 @@ from sqlalchemy import select
 
 from app.accounts.tables import users
 from app.catalog.revisions import load_variant
+from app.classes.members import GRADED_NAME, membership_in
+from app.classes.tables import memberships
 from app.database import Database
 from app.database.rows import Record
 from app.quizzes import unlogged
@@ -53,7 +55,10 @@ def preview_rows(db: Database, plan: Plan, flips: Sequence[Flip]) -> list[Row]:
     students = {flip.user_id for flip in flips}
     theirs = (reviews.c.user_id.in_(students), reviews.c.lineage == lineage)
     with db.reading() as connection:
-        names = dict(connection.execute(select(users.c.id, users.c.name).where(users.c.id.in_(students))).all())
+        named = select(users.c.id, GRADED_NAME).outerjoin_from(
+            users, memberships, membership_in(plan.question.class_id)
+        )
+        names = dict(connection.execute(named.where(users.c.id.in_(students))).all())
         before = log.replayed_cards(connection, *theirs)
         after = log.replayed_cards(connection, *theirs, as_if=[change.amendment for change in plan.changes])
 

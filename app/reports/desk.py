@@ -12,6 +12,8 @@ from app.accounts.throttle import Limit
 from app.catalog.questions import opening_words
 from app.catalog.revisions import load_variant
 from app.catalog.tables import questions, variants
+from app.classes.members import GRADED_NAME, membership_in
+from app.classes.tables import memberships
 from app.database import Database
 from app.database.rows import Record, add, change
 from app.errors import NotFound, Refused
@@ -24,11 +26,11 @@ OWN_SHOWN = 200
 REPORTS = Limit("reports", 30, timedelta(hours=1))
 
 _REPORTS = select(
-    reports, users.c.name, questions.c.title, (variants.c.revision_id != questions.c.revision_id).label("outdated")
+    reports, GRADED_NAME, questions.c.title, (variants.c.revision_id != questions.c.revision_id).label("outdated")
 )
 _REPORTS = _REPORTS.select_from(
     reports.join(users).join(questions).join(variants, variants.c.id == reports.c.variant_id)
-)
+).outerjoin(memberships, membership_in(reports.c.class_id))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from app.accounts.tokens import Purpose
 from app.accounts.users import User
 from app.classes.classrooms import Role, membership
 from app.errors import Forbidden, NotSignedIn
+from app.quizzes.release import mark_results_seen
 from app.quizzes.timing import lock_end
 from app.web.context import current_db, is_api_call
 
@@ -92,6 +93,8 @@ def enforce_rule() -> None:
     # Someone can teach one class while sitting a quiz in another, and staff pages show keys.
     if rule in (Rule.LEARNER, Rule.STAFF, Rule.INSTRUCTOR):
         require_unlocked(user)
+    if rule is Rule.LEARNER and user.has_unseen_results:
+        mark_results_seen(current_db(), user.id)
     if rule is Rule.TEACHER:
         require_teacher(user)
     if rule is Rule.OWNER and not user.is_owner:

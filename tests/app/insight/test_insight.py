@@ -4,12 +4,13 @@ import re
 import pytest
 from sqlalchemy import select
 
+from app.accounts.tables import users
 from app.classes.classrooms import enrol
 from app.classes.tables import memberships
 from app.insight.figures import Counts, Figures
 from app.insight.flags import flags_of
 from app.study.tables import reviews
-from tests.support.quizzing import KERNEL, NUMERIC, SetQuiz
+from tests.support.quizzing import KERNEL, NUMERIC, SetQuiz, regrade_path
 from tests.support.site import PASSWORD
 from tests.support.terms import OneQuestion, simulated
 
@@ -220,3 +221,24 @@ def test_every_chart_leads_to_answers_within_its_section(site):
 )
 def test_odd_addresses(site, instructor, path, status):
     assert instructor.get(f"/classes/{site.classroom.code}/insight{path}").status_code == status
+
+
+def test_staff_see_a_student_under_the_rosters_name(site, instructor):
+    student = site.person()
+    site.write(users.update().filter_by(id=student.user.id).values(name="Nickname"))
+    site.write(memberships.update().filter_by(user_id=student.user.id).values(roster_name="Ada Lovelace"))
+    quiz = SetQuiz(instructor, NUMERIC, reveal="at-hand-in")
+    quiz.sit(student, False)
+    quiz.catch_up()
+    student.sitting()
+    here, question_id = f"/classes/{site.classroom.code}", quiz.question_id(NUMERIC)
+    insight = [
+        "students",
+        f"days/{student.user.today()}",
+        f"answers?question={question_id}",
+        f"answers?student={student.user.id}",
+    ]
+    pages = [quiz.staff, f"{quiz.staff}/students/{student.user.id}", f"{quiz.staff}/questions/{question_id}"]
+    for path in [*pages, *(f"{here}/insight/{page}" for page in insight), regrade_path(quiz, NUMERIC, "void")]:
+        text = instructor.get(path).text
+        assert ("Ada Lovelace" in text, "Nickname" in text) == (True, False), path

@@ -10,6 +10,7 @@ from app.accounts.tables import users
 from app.classes.classrooms import enrol, set_archived
 from app.database.migrate import whole_schema
 from app.errors import Conflict
+from app.grades.spacing import SpacingRule, set_rule
 from app.merging.accounts import merge_accounts
 from app.study import log
 from app.study.tables import reviews
@@ -129,10 +130,32 @@ def test_an_instructors_merge_leaves_both_accounts_and_their_other_classes_alone
     assert all("moved your place" in person.get("/").text for person in (old, new))
 
 
-@pytest.mark.parametrize("who", ["old", "new"])
-def test_an_instructor_cannot_move_answers_that_count_in_another_class(site, instructor, old, new, request, who):
+@pytest.mark.parametrize("who", [["new"], ["old", "new"]])
+def test_an_instructor_can_merge_students_who_share_questions_with_another_class(
+    site, instructor, old, new, request, who
+):
+    answered = len(old.sitting())
+    other = site.new_class()
+    for name in who:
+        join(site, other, request.getfixturevalue(name))
+    assert merge(instructor, OLD, NEW).status_code == 200
+    assert [person.api("GET", "/reviews").json["total"] for person in (old, new)] == [0, answered]
+
+
+@pytest.mark.parametrize("who", [["old"], ["new"], ["old", "new"]])
+def test_an_instructor_cannot_move_credit_in_another_class(site, instructor, old, new, request, who):
     old.sitting()
-    join(site, other := site.new_class(), request.getfixturevalue(who))
+    other, today = site.new_class(), old.user.today()
+    for name in who:
+        join(site, other, request.getfixturevalue(name))
+    with site.db.writing() as connection:
+        set_rule(connection, other.id, SpacingRule(today, today, days=1, answers=1, points=10))
+    assert merge(instructor, OLD, NEW).status_code == 409
+
+
+def test_an_instructor_cannot_take_cards_from_a_class_that_only_the_other_account_is_in(site, instructor, old, new):
+    old.sitting()
+    join(site, other := site.new_class(), old)
     before = every_row(site.db)
     refusal = merge(instructor, OLD, NEW)
     assert (refusal.status_code, "warpdrill user merge" in refusal.text, every_row(site.db)) == (409, True, before)

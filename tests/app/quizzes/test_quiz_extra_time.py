@@ -81,3 +81,19 @@ def test_a_make_up_says_whether_the_student_can_start(site, instructor, student,
     assert "They can start another" in quiz.adjust(student, "allow", extra_attempts=1, closes_at=in_hours(2)).text
     assert "cannot start an attempt" in quiz.adjust(absent, "allow", extra_minutes=10).text
     assert "They can start an attempt" in quiz.adjust(absent, "allow", closes_at=in_hours(2)).text
+
+
+@pytest.mark.parametrize(
+    "path", ["/api/v1/reviews", "/progress", "/progress/answers", "/study", "/account/data/download"]
+)
+def test_an_attempt_whose_verdicts_were_read_in_the_log_is_not_reopened(site, instructor, student, travel, path):
+    quiz, away = SetQuiz(instructor, NUMERIC, reveal="at-hand-in"), site.person()
+    papers = [quiz.start(person) for person in (student, away)]
+    travel(minutes=21)
+    assert away.get("/progress").status_code == 200  # before the log holds the paper
+    quiz.catch_up()
+    assert (student.api("GET", "/reviews") if "api" in path else student.get(path)).status_code == 200
+
+    said = quiz.act("time", extra_minutes=30).text
+    assert "Open again: 1 attempt." in said and "seen the results, or studied since: 1 attempt." in said
+    assert [paper.answer(1).status_code for paper in papers] == [409, 200]

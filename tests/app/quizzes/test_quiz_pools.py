@@ -13,7 +13,7 @@ from app.classes.classrooms import class_by_code
 from app.quizzes import building
 from app.quizzes.dealing import deal
 from app.quizzes.pools import pools_of
-from app.quizzes.quiz import class_quiz
+from app.quizzes.quiz import class_quiz, class_quizzes
 from app.quizzes.tables import items
 from tests.support.quizzing import CHOICE, NUMERIC, STATEMENT, SetQuiz, in_hours
 from tests.support.site import PASSWORD
@@ -90,8 +90,41 @@ def test_what_is_still_held_back_is_dealt_before_what_was_opened(site, instructo
 def test_a_shortage_shows_on_the_results_page(site, instructor):
     update(site, CHOICE, STATEMENT, status="held")
     quiz = drawing_held(instructor, 2)
-    update(site, CHOICE, status="retired")
+    update(site, CHOICE, kind="recall")
     assert "gets a shorter paper" in instructor.get(quiz.staff).text
+
+
+@pytest.mark.parametrize("held_only", ["on", None])
+@pytest.mark.parametrize("change", [{"status": "retired"}, {"topic": "coalescing"}])
+def test_retiring_or_moving_questions_shortens_no_paper_here_or_in_a_copy(site, instructor, student, held_only, change):
+    update(site, CHOICE, STATEMENT, NUMERIC, status="held")
+    quiz = SetQuiz(instructor, publish=False)
+    quiz.edit("draw", topic="warps", draws=2, points=1, held=held_only)
+    quiz.edit("publish")
+    update(site, CHOICE, **change)
+    assert all(sorted(asked(quiz.start(site.person()))) == sorted([STATEMENT, NUMERIC]) for _ in range(3))
+    assert "fill the paper" not in instructor.get(quiz.staff).text
+
+    update(site, STATEMENT, **change)
+    for _ in range(3):
+        paper = asked(quiz.start(site.person()))
+        assert NUMERIC in paper and len(set(paper)) == 2
+    assert ("retired ones fill the paper" in instructor.get(quiz.staff).text) == ("status" in change)
+
+    copied = instructor.post(
+        f"/classes/{site.classroom.code}/copy", name="Next", began="2027-01-04", begins="2027-01-11"
+    )
+    with site.db.reading() as connection:
+        [copy] = class_quizzes(connection, class_by_code(connection, copied.request.path.split("/")[2]).id)
+        assert len(deal(site.db, pools_of(connection, copy), Counter())) == 2
+
+
+def test_a_question_that_was_retired_before_publishing_is_never_dealt(site, instructor):
+    update(site, CHOICE, STATEMENT, status="held")
+    update(site, NUMERIC, status="retired")
+    quiz = drawing_held(instructor, 2)
+    update(site, CHOICE, STATEMENT, status="retired")
+    assert all(NUMERIC not in asked(quiz.start(site.person())) for _ in range(3))
 
 
 def test_next_terms_copy_holds_the_opened_questions_back_again(site, instructor, student, travel):

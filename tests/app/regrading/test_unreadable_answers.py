@@ -12,7 +12,7 @@ from app.catalog.tables import questions
 from app.classes.classrooms import classes_of
 from app.installation import prepare
 from app.operations.backups import restore
-from app.quizzes.tables import held_questions, sittings
+from app.quizzes.tables import pool_questions, sittings
 from tests.support.crashes import assert_nothing_lost
 from tests.support.quizzing import CHOICE, KERNEL, NUMERIC, SetQuiz, edit_question, logged, regrade
 from tests.support.site import Site, every_row
@@ -118,7 +118,7 @@ def test_an_upgrade_mends_the_quizzes_of_the_first_release(config, course_folder
         edit_question(quiz, NUMERIC, unit="B")
         regrade(quiz, NUMERIC)
         assert [each["points"] for each in ann.api("GET", "/quizzes").json["quizzes"][:2]] == [2, 1]
-        assert site.rows(select(questions.c.slug).join(held_questions)) == [(CHOICE,)]
+        assert site.rows(select(questions.c.slug).join(pool_questions).where(pool_questions.c.held)) == [(CHOICE,)]
         unreleased = site.rows(select(sittings).filter_by(quiz_id=3).order_by(sittings.c.id))
         assert [row.handed_in_at for row in unreleased] == [unreleased[0].ends_at, None]
         assert_nothing_lost(site.db, [])
