@@ -37,7 +37,7 @@ class Note:
     kind: str
     topic: str
     title: str
-    changed_at: int  # seconds since 1970
+    changed_at: int  # seconds since 1970. Anki takes the note only if its own copy is older.
     corrected_versions: int  # how many versions it has had, if its prompt or key ever changed; otherwise 0
     variants: list[str]  # as stored
     progress: Progress | None

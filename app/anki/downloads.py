@@ -1,8 +1,10 @@
 """Making a person's download, and telling them later what has changed since."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Literal
 
 from sqlalchemy import Connection, select
@@ -10,6 +12,7 @@ from sqlalchemy import Connection, select
 from app import pool
 from app.accounts.throttle import Limit
 from app.accounts.users import User
+from app.anki.corrections import Delivered, date_corrections
 from app.anki.deck import Deck
 from app.anki.gathering import Selection, gather
 from app.anki.tables import anki_downloads
@@ -45,16 +48,29 @@ def write_deck(deck: Deck, file_format: Format) -> bytes:
 def download(db: Database, user: User, selection: Selection, file_format: Format) -> bytes:
     EXPORTS.spend(db, user.id)
     with holding(_decks_in_memory):
-        with db.reading() as connection:
-            deck = gather(connection, selection)
-        data = pool.run(write_deck, deck, file_format, seconds=60)
-    with db.writing(student=user.id) as connection:
-        earlier = _last_download(connection, user)
-        taken = (earlier.revisions if earlier else {}) | {
-            str(note.question_id): note.revision_id for note in deck.notes
-        }
-        put(connection, anki_downloads, user_id=user.id, latest_at=deck.made_at, revisions=taken)
-    return data
+        return export(db, selection, file_format, partial(pool.run, write_deck, seconds=60))[1]
+
+
+def export(
+    db: Database, selection: Selection, file_format: Format, write: Callable[[Deck, Format], bytes] = write_deck
+) -> tuple[Deck, bytes]:
+    """The deck and its file. If it is for one person, it counts as their download."""
+    user = selection.user
+    with db.reading() as connection:
+        earlier = _last_download(connection, user) if user else None
+        deck, delivered = date_corrections(gather(connection, selection), earlier.corrections if earlier else {})
+    data = write(deck, file_format)
+    if user:
+        with db.writing(student=user.id) as connection:
+            _record_download(connection, user, deck, delivered if file_format == "apkg" else {})
+    return deck, data
+
+
+def _record_download(connection: Connection, user: User, deck: Deck, delivered: Delivered) -> None:
+    revisions = {str(note.question_id): note.revision_id for note in deck.notes}
+    if earlier := _last_download(connection, user):
+        revisions, delivered = earlier.revisions | revisions, earlier.corrections | delivered
+    put(connection, anki_downloads, user_id=user.id, latest_at=deck.made_at, revisions=revisions, corrections=delivered)
 
 
 def changes_since_download(db: Database, user: User) -> Changes | None:

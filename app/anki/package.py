@@ -7,12 +7,12 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 import genanki
 
-from app.anki.deck import Deck, Note
+from app.anki.deck import Deck
 from app.anki.schedule import write_progress
 from app.anki.sides import Sides, as_text
 from app.images.image import Image
@@ -22,7 +22,6 @@ NOTE_TYPE_ID = 1_798_761_600_179
 FIELDS = ("Front", "Back", "Title", "Spare 1", "Spare 2", "Spare 3")
 # Anki takes new templates, styles and notes only if they are newer than its own. Move this on when any of them change.
 LOOK_CHANGED_AT = int(datetime(2027, 1, 1, tzinfo=UTC).timestamp())
-TIME_TO_IMPORT = timedelta(days=30)  # how long a download may lie before it is imported
 
 
 def note_type() -> genanki.Model:
@@ -63,23 +62,12 @@ def write_package(deck: Deck) -> bytes:
         ids = itertools.count(int(deck.made_at.timestamp() * 1000) - 2 * len(deck.notes))
         genanki.Package(list(decks.values())).write_to_db(collection.cursor(), LOOK_CHANGED_AT, ids)
         card_ids = {guid: (note_id, card_id) for guid, note_id, card_id in collection.execute(_IDS)}
-        times = [(_note_time(note, deck.made_at), card_ids[note.guid][0]) for note in deck.notes]
+        times = [(max(note.changed_at, LOOK_CHANGED_AT), card_ids[note.guid][0]) for note in deck.notes]
         collection.executemany("UPDATE notes SET mod = ? WHERE id = ?", times)
         studied = {card_ids[note.guid][1]: note.progress for note in deck.notes if note.progress}
         write_progress(collection, studied, deck.made_at)
         collection.commit()
         return _zipped(collection.serialize(), media)
-
-
-def _note_time(note: Note, made_at: datetime) -> int:
-    """Anki takes a note only if it is newer than its own copy, whose time moves on when it is marked or tagged a leech.
-
-    So a corrected note is dated after anything that the student can have done by the time of the import. Any other
-    keeps the time of its last edit, which leaves the student's own changes to it alone.
-    """
-    if note.corrected_versions:
-        return int((made_at + TIME_TO_IMPORT).timestamp()) + note.corrected_versions
-    return max(note.changed_at, LOOK_CHANGED_AT)
 
 
 _IDS = "SELECT guid, nid, cards.id FROM cards JOIN notes ON notes.id = nid"

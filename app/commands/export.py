@@ -4,8 +4,8 @@ import click
 
 from app import installation
 from app.accounts.users import user_by_email
-from app.anki.downloads import write_deck
-from app.anki.gathering import Selection, gather
+from app.anki.downloads import Format, export
+from app.anki.gathering import Selection
 from app.classes.classrooms import class_by_code
 from app.terminal import json_option, report
 
@@ -26,11 +26,13 @@ def anki(out: Path, code: str, student: str, topic: str, mistakes: bool, as_json
     """Write an Anki package, or tab-separated text if OUT ends in .txt or .tsv."""
     if mistakes and not student:
         raise click.UsageError("--mistakes needs --student.")
-    with installation.prepare().reading() as connection:
+    db = installation.prepare()
+    with db.reading() as connection:
         code = code and class_by_code(connection, code).code
         user = user_by_email(connection, student) if student else None
-        deck = gather(connection, Selection(user, code, topic, mistakes, progress=True))
-    out.write_bytes(write_deck(deck, "txt" if out.suffix.lower() in (".txt", ".tsv") else "apkg"))
+    file_format: Format = "txt" if out.suffix.lower() in (".txt", ".tsv") else "apkg"
+    deck, data = export(db, Selection(user, code, topic, mistakes, progress=True), file_format)
+    out.write_bytes(data)
     notes, left_out = len(deck.notes), deck.kernels_left_out
     kernels = f" Kernel questions need the simulator, so {left_out} were left out." if left_out else ""
     report(

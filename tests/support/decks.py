@@ -7,8 +7,8 @@ from tempfile import mkdtemp
 import PIL.Image
 from anki.collection import Collection
 
-from app.anki.downloads import write_deck
-from app.anki.gathering import Selection, gather
+from app.anki import downloads
+from app.anki.gathering import Selection
 from app.catalog.questions import add_question, describe, point_at
 from app.catalog.revisions import Built, store_revision
 from app.catalog.tables import questions
@@ -20,8 +20,7 @@ from tests.support import anki_check
 
 
 def export(site, file, **selection):
-    with site.db.reading() as connection:
-        file.write_bytes(write_deck(gather(connection, Selection(**selection)), file.suffix[1:]))
+    file.write_bytes(downloads.export(site.db, Selection(**selection), file.suffix[1:])[1])
     return str(file)
 
 

@@ -92,6 +92,46 @@ def test_a_correction_reaches_a_note_that_the_student_has_marked(
         assert anki.fix_integrity()[1]
 
 
+@pytest.mark.parametrize("first_is_imported", [True, False])
+def test_a_correction_replaces_a_students_changes_only_once(
+    site, instructor, student, tmp_path, monkeypatch, first_is_imported
+):
+    def download(minutes_from_now, name="a.apkg"):
+        monkeypatch.setattr("app.clock.now", lambda: now + timedelta(minutes=minutes_from_now))
+        return export(site, tmp_path / name, user=student.user)
+
+    def correct(answer):
+        publish(site, site.classroom, instructor, id="what-is-a-warp", prompt="What is a warp?", answer=answer)
+
+    now = datetime.now(UTC)  # Anki's library reads the real clock
+    with imported(tmp_path, download(-60)) as anki:
+        anki.tags.bulk_add(anki.find_notes(""), "marked")
+        anki.db.execute("UPDATE notes SET mod = mod - 1800")  # half an hour ago
+        correct("32 threads.")
+        download(-40, "a.txt")
+        first = download(-20)
+        anki_check.load(anki, first if first_is_imported else download(-10), False)
+        note = card_titled(anki, "What is a warp").note()
+        assert "32 threads." in note["Back"]
+
+        note["Spare 1"] = "My mnemonic"
+        note.add_tag("mine")
+        anki.update_note(note)
+        for minutes in (5, 60 * 24 * 90):
+            anki_check.load(anki, download(minutes), False)
+        note.load()
+        assert (note["Spare 1"], note.has_tag("mine")) == ("My mnemonic", True)
+
+
+def test_a_second_correction_reaches_a_note_that_was_added_with_the_first(site, instructor, student, tmp_path):
+    with imported(tmp_path) as anki:
+        for answer, downloads in (("31 threads.", 1), ("32 threads.", 2)):
+            publish(site, site.classroom, instructor, id="what-is-a-warp", prompt="What is a warp?", answer=answer)
+            files = [export(site, tmp_path / f"{number}.apkg", user=student.user) for number in range(downloads)]
+            anki_check.load(anki, files[-1], False)
+        assert "32 threads." in card_titled(anki, "What is a warp").answer()
+
+
 def test_a_correction_made_before_a_class_was_copied_reaches_a_marked_note(site, instructor, tmp_path):
     with imported(tmp_path, export(site, tmp_path / "a.apkg", class_code=site.classroom.code)) as anki:
         copy = site.new_class("Next term")
