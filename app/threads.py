@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from queue import SimpleQueue
 
 _current = threading.local()
@@ -56,11 +56,9 @@ def stepping_aside() -> Iterator[None]:
 
 
 @contextmanager
-def holding(semaphore: threading.Semaphore) -> Iterator[None]:
-    """Like `with semaphore`, but it steps aside while it waits."""
-    with stepping_aside():
-        semaphore.acquire()
-    try:
+def holding(lock: AbstractContextManager[object]) -> Iterator[None]:
+    """Like `with lock`, for a lock or a semaphore, but it steps aside while it waits."""
+    with ExitStack() as held:
+        with stepping_aside():
+            held.enter_context(lock)
         yield
-    finally:
-        semaphore.release()

@@ -20,7 +20,7 @@ from app.accounts.users import User, user_by_id
 from app.database import Database
 from app.database.rows import change
 from app.errors import Refused, Throttled
-from app.threads import stepping_aside
+from app.threads import holding
 
 MIN_LENGTH, MAX_LENGTH = 8, 256
 
@@ -37,7 +37,7 @@ GUESSES_IN_OWN_BROWSER = Limit("wrong passwords in this browser", 10, timedelta(
 # With the library's default of 64 MiB, a whole class logging in at once exhausts memory.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 # One hash at a time in each worker, so that a class logging in leaves time and memory for other requests.
-_hashing = threading.Lock()
+_hashing = threading.RLock()
 
 
 def hash_password(password: str) -> str:
@@ -45,7 +45,7 @@ def hash_password(password: str) -> str:
         raise Refused(f"A password needs between {MIN_LENGTH} and {MAX_LENGTH} characters.")
     if password.lower() in _common_passwords():
         raise Refused("That is one of the most commonly used passwords. Choose another.")
-    with stepping_aside(), _hashing:
+    with holding(_hashing):
         return _hasher.hash(_normalised(password))
 
 
@@ -56,14 +56,15 @@ def authenticated(
     """A write in which the password is still the account's, so that a login cannot outlive a change made meanwhile."""
     email = email.strip().lower()
     account = select(users.c.id, users.c.password_hash).where(users.c.email == email)
-    # Counted before the check and refunded after it, so parallel guesses cannot outrun the count.
-    with db.writing(synced=False) as connection:
-        row = connection.execute(account).first()
-        is_own_browser = row is not None and mark == browser_mark(connection, row.id)
-        charges = _charge_guess(connection, email, address, is_own_browser)
-    stored = row.password_hash if row else None
-    if not _matches(stored or _decoy_hash(), password) or not row or not stored:
-        raise Refused(refusal)
+    with holding(_hashing):
+        # Counted before the check and refunded after it, so parallel guesses cannot outrun the count.
+        with db.writing(synced=False) as connection:
+            row = connection.execute(account).first()
+            is_own_browser = row is not None and mark == browser_mark(connection, row.id)
+            charges = _charge_guess(connection, email, address, is_own_browser)
+        stored = row.password_hash if row else None
+        if not _matches(stored or _decoy_hash(), password) or not row or not stored:
+            raise Refused(refusal)
     with db.writing() as connection:
         if connection.execute(account).first() != row:
             raise Refused(refusal)
@@ -107,8 +108,7 @@ def _charge_guess(
 
 def _matches(password_hash: str, password: str) -> bool:
     try:
-        with stepping_aside(), _hashing:
-            return _hasher.verify(password_hash, _normalised(password))
+        return _hasher.verify(password_hash, _normalised(password))
     except VerificationError:
         return False
 
