@@ -1,5 +1,6 @@
 """The production server: Granian's workers, and the one pool that they share."""
 
+import os
 import resource
 import socket
 from collections.abc import Callable
@@ -34,6 +35,7 @@ def free_address(host: str, port: int) -> str:
 
 def serve(address: str, port: int, workers: int, greeting: str = "") -> None:
     _allow_open_files()
+    _forbid_preemption()
     server = Granian(
         WORKER,
         interface=Interfaces.RSGI,
@@ -62,3 +64,9 @@ def _allow_open_files() -> None:
     wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+
+
+def _forbid_preemption() -> None:
+    """A thread that wakes would push aside the one that holds the interpreter, only to wait for it."""
+    with suppress(AttributeError, OSError):  # only Linux has this, and a sandbox may refuse it
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
