@@ -33,7 +33,6 @@ from app.quizzes.tables import sittings
 from app.quizzes.timing import GRACE
 from app.study.attempts import open_attempt
 from app.study.work import Mode
-from bench.lab import ENDLESS
 from bench.load import Client
 from bench.reviews import FORM, WORKERS, memory, review_by_api
 from bench.term import config_in
@@ -42,6 +41,7 @@ from tests.support.server import Server
 from tests.support.site import PASSWORD, Person, Site
 
 CROWD, REVIEWERS, REVIEW_EVERY_SECONDS = 100, 20, 0.4
+ENDLESS = "__global__ void k(int *a) { while (a[0] == 0) a[1] += 1; }"
 
 Send = Callable[[], Awaitable[object]]
 

@@ -5,7 +5,6 @@ A scene's first time includes recording it. Every lab run is of a changed source
 
 import json
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -22,7 +21,6 @@ from tests.conftest import SMALL_COURSE
 from tests.support.server import Server
 from tests.support.site import Person, Site
 
-ENDLESS = "__global__ void k(int *a) { while (a[0] == 0) a[1] += 1; }"
 REPEATS = 7
 LARGEST = ["cnn?side=64&filters=16", "transformer?tokens=128&width=128"]
 
@@ -64,21 +62,6 @@ def time_explorer(server: Server, person: Person) -> None:
         print(f"{scene:36}{first:10.0f}{again:10.0f}{len(page) / 1000:6.0f}")
 
 
-def time_endless_kernels(server: Server, site: Site) -> None:
-    student, people = site.person(), [site.person() for _ in range(10)]
-    study = Request(f"{server.url}/api/v1/study/next", b"", {"Authorization": f"Bearer {student.token}"})
-    quiet = median(timed(study)[0] for _ in range(20))
-    form = {"source": ENDLESS, "launch": "k<<<1, 32>>>(zeros(32))", "warp": 0}
-    with ThreadPoolExecutor(len(people)) as threads:
-        runs = [threads.submit(fetch, server, person, "/lab/run", **form) for person in people]
-        busy = [timed(study)[0]]
-        while not all(run.done() for run in runs):
-            busy.append(timed(study)[0])
-    print(f"\nNext question: {quiet:.1f} ms; beside ten endless kernels {median(busy):.1f} ms, worst {max(busy):.0f}")
-    for milliseconds, body in sorted(run.result() for run in runs):
-        print(f"{milliseconds:6.0f} ms  {json.loads(body)['error']['message'].splitlines()[0]}")
-
-
 def main() -> None:
     with TemporaryDirectory() as folder:
         config = config_in(Path(folder))
@@ -87,7 +70,6 @@ def main() -> None:
         with closing(Server(config, as_is=True)) as server:
             time_lab(server, site.person())
             time_explorer(server, site.person())
-            time_endless_kernels(server, site)
 
 
 if __name__ == "__main__":
